@@ -1,0 +1,131 @@
+"""Choose one model's `tuned` settings: the same search, and as many trials, for every model.
+
+It sees validation data only, on seeds that no reported figure uses. A model that is its own flat
+twin is scored at c = 0 as well, so that the settings favour neither geometry.
+"""
+
+import json
+import math
+import random
+import statistics
+import sys
+from typing import Any
+
+import torch
+import typer
+
+from engine.graphs.catalogue import load_named
+from engine.models import MODELS
+from engine.spec import RunSpec
+from engine.training.device import choose_device, cpu_tuned_for
+from engine.training.resolve import resolve, settings_of
+from engine.training.stack import Stack, State
+
+Settings = dict[str, Any]
+
+# (graph, dim, the curvature of curved models)
+CASES: dict[str, list[tuple[str, int, float | str]]] = {
+    "pdp": [("tree", 2, 1), ("grid", 3, "learn")],
+    "nr": [("tree", 2, 1), ("grid", 3, 1)],
+    "nr-few-labels": [("wide-tree", 2, 1), ("wide-tree", 3, 1)],
+}
+SEEDS = {"pdp": range(100, 103), "nr": range(100, 103), "nr-few-labels": range(100, 106)}
+GOOD_ENOUGH = {"stress": 0.001, "mae": 0.02}
+"""Added to each score, so that polishing an easy case cannot outweigh failing a hard one."""
+
+_SHARED: dict[str, list[Any]] = {
+    "activation": ["none", "relu", "elu", "silu", "tanh"],
+    "aggregation": ["mean", "symmetric", "sum"],
+    "gradient_clip": [0, 0.1, 1],
+}
+CHOICES: dict[str, dict[str, list[Any]]] = {
+    "pdp": _SHARED
+    | {
+        "layers": [2, 3, 4, 5],
+        "learning_rate": [0.003, 0.01, 0.02, 0.04, 0.08],
+        "weight_decay": [0, 1e-6, 1e-5, 1e-4],
+    },
+    "nr": _SHARED
+    | {
+        "layers": [2, 3, 4, 5, 6],
+        "hidden": [2, 4, 8, 16],
+        "learning_rate": [0.01, 0.02, 0.05, 0.1, 0.2],
+        "weight_decay": [0, 1e-4, 1e-3, 0.01, 0.03, 0.1],
+        "feature_decay": [0, 0.03, 0.3, 3, 30],
+        "dropout": [0, 0.05, 0.2],
+        "self_loops": [True, False],
+    },
+}
+_REGRESSION = {"gradient_clip": 1, "dropout": 0, "self_loops": True, "learning_rate": 0.1}
+STARTS: dict[str, list[Settings]] = {
+    "pdp": [
+        {"activation": "relu", "aggregation": "mean", "gradient_clip": 0, "layers": 3}
+        | {"learning_rate": 0.02, "weight_decay": 0}
+    ],
+    "nr": [
+        _REGRESSION
+        | dict(
+            zip(
+                ("activation", "aggregation", "layers", "hidden", "weight_decay", "feature_decay"),
+                start,
+                strict=True,
+            )
+        )
+        for start in [
+            ("tanh", "sum", 3, 8, 0, 0.3),
+            ("none", "mean", 3, 2, 0.01, 0),
+            ("silu", "symmetric", 5, 16, 1e-4, 0),
+        ]
+    ],
+}
+
+
+def score(regime: str, model: str, settings: Settings, device: torch.device) -> float:
+    """The geometric mean over cases and curvatures of the mean over seeds."""
+    task, kind, means = regime.partition("-")[0], MODELS[model], []
+    metric = "stress" if task == "pdp" else "mae"
+    for name, dim, curvature in CASES[regime]:
+        graph = load_named(name)
+        with_twin = kind.curved and not kind.flat_twin and curvature != "learn"
+        specs = [
+            resolve(
+                graph, RunSpec(task=task, model=model, dim=dim, curvature=c, seed=s, **settings)
+            )
+            for c in [curvature, 0][: 1 + with_twin]
+            for s in SEEDS[regime]
+        ]
+        stack = Stack(graph, specs, device)
+        while not stack.exhausted:
+            stack.step()
+        if any(state == State.DIVERGED for state, *_ in stack.ledger()):
+            return math.inf
+        with stack.at_checkpoints() as network:
+            glances = network.task.glance(*network.embed(None), list(range(len(specs))))
+        scores = torch.tensor([getattr(glance.fit, metric) for glance in glances])
+        means += (scores.view(-1, len(SEEDS[regime])).mean(dim=1) + GOOD_ENOUGH[metric]).tolist()
+    return statistics.geometric_mean(means)
+
+
+def main(regime: str, model: str, trials: int = 40, device: str = "auto") -> None:
+    """Print the entry for engine/training/tuned.json; each trial goes to standard error."""
+    task, draw = regime.partition("-")[0], random.Random(0)
+    choices = {k: v for k, v in CHOICES[task].items() if k in settings_of(task, model)}
+    queue = [{name: start[name] for name in choices} for start in STARTS[task]]
+    tried: list[tuple[float, Settings]] = []
+    with cpu_tuned_for(0):
+        while len(tried) < min(trials, math.prod(map(len, choices.values()))):
+            if queue:
+                settings = queue.pop(0)
+            else:  # Change a few settings of one of the best so far.
+                changed = draw.sample(list(choices), draw.randint(1, 3))
+                parent = draw.choice(tried[:1] * 2 + tried[:3])[1]
+                settings = parent | {name: draw.choice(choices[name]) for name in changed}
+            if all(settings != other for _, other in tried):
+                found = score(regime, model, settings, choose_device(device))
+                print(regime, model, f"{found:.5f}", json.dumps(settings), file=sys.stderr)
+                tried = sorted([*tried, (found, settings)], key=lambda trial: trial[0])
+    print(json.dumps({regime: {model: tried[0][1]}}))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,49 @@
+"""Hyperlens: train graph neural networks in flat and hyperbolic space.
+
+Names load on first use, so that `hyperlens --help` and a page's first paint do not wait for torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from engine.errors import InputError
+    from engine.graphs.graph import Graph
+    from engine.graphs.loading import load_graph
+    from engine.results import RunResult, Snapshot
+    from engine.runs.api import sweep, train
+    from engine.runs.export import ball_coordinates
+    from engine.runs.job import Job
+    from engine.spec import RunSpec
+
+__all__ = [
+    "Graph",
+    "InputError",
+    "Job",
+    "RunResult",
+    "RunSpec",
+    "Snapshot",
+    "ball_coordinates",
+    "load_graph",
+    "sweep",
+    "train",
+]
+
+_HOMES = {
+    "Graph": "graphs.graph",
+    "InputError": "errors",
+    "Job": "runs.job",
+    "RunResult": "results",
+    "RunSpec": "spec",
+    "Snapshot": "results",
+    "ball_coordinates": "runs.export",
+    "load_graph": "graphs.loading",
+    "sweep": "runs.api",
+    "train": "runs.api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'engine' has no attribute {name!r}")
+    return getattr(import_module(f"engine.{_HOMES[name]}"), name)

@@ -1,0 +1,190 @@
+"""The commands. Each imports the engine only when it runs, so that `--help` is instant."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.graphs.graph import Graph
+    from engine.spec import RunSpec
+
+app = typer.Typer(
+    help="Watch graph neural networks learn in hyperbolic space.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+GraphName = Annotated[
+    str,
+    Argument(
+        metavar="GRAPH",
+        help="tree, grid, wide-tree (sizes as in tree:3,5), karate, mammals, disease, or a file.",
+    ),
+]
+_MODELS = "hgcn, hybonet, points, hybonet-flat, gcn, gat or mlp"
+Task = Annotated[str, Option(help="pdp (pairwise distances) or nr (node regression).")]
+Preset = Annotated[str, Option(help="tuned, or paper for the authors' settings.")]
+Epochs = Annotated[int | None, Option(help="The most updates.", show_default="the preset's")]
+Layers = Annotated[int | None, Option(help="Layers in the encoder.", show_default="the preset's")]
+Hidden = Annotated[int | None, Option(help="Hidden width.", show_default="the preset's")]
+Control = Annotated[bool, Option("--control", help="Shuffle the targets.")]
+Others = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="Any other setting, as in learning_rate=0.02."),
+]
+DeviceName = Annotated[str, Option("--device", help="auto, cpu or cuda.")]
+Again = Annotated[bool, Option("--again", help="Train even if the store has the result.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def ui(context: typer.Context) -> None:
+    """Open the dashboard. Other options go to Streamlit, as in --server.port 8600."""
+    from streamlit.web import cli
+
+    dashboard = find_spec("dashboard")
+    assert dashboard and dashboard.origin
+    cli.main(["run", str(Path(dashboard.origin).with_name("app.py")), *context.args], "streamlit")
+
+
+@app.command()
+def train(
+    graph: GraphName,
+    task: Task = "pdp",
+    model: Annotated[str, Option(help=f"{_MODELS}.")] = "hgcn",
+    dim: Annotated[int, Option(help="Dimension of the space.")] = 2,
+    curvature: Annotated[str, Option(help="c from 0 to 100, or learn.")] = "1",
+    scale: Annotated[str, Option(help="learned, or fixed at one unit an edge.")] = "learned",
+    seed: Annotated[int, Option(help="Decides the split and the starting weights.")] = 0,
+    preset: Preset = "tuned",
+    epochs: Epochs = None,
+    layers: Layers = None,
+    hidden: Hidden = None,
+    control: Control = False,
+    others: Others = None,
+    device: DeviceName = "auto",
+    embedding: Annotated[
+        Path | None, Option(help="Write the coordinates to this CSV file.")
+    ] = None,
+    again: Again = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train one run and print its scores."""
+    with _plain_errors():
+        spec = _spec(
+            others, task=task, model=model, dim=dim, curvature=curvature, scale=scale, seed=seed,
+            preset=preset, epochs=epochs, layers=layers, hidden=hidden, control=control,
+        )  # fmt: skip
+        if embedding:
+            _check_destination(embedding, Path(graph))
+        loaded = _load(graph)
+        from engine.cli import tables
+        from engine.runs import api, export
+
+        result = api.train(loaded, spec, device=device, again=again, progress=True)
+        if as_json:
+            print(json.dumps(result.summary()))
+        else:
+            tables.print_run(result)
+        if embedding:
+            export.write_embedding(loaded, result, embedding)
+
+
+@app.command()
+def sweep(
+    graph: GraphName,
+    task: Task = "pdp",
+    model: Annotated[str, Option(help=f"A list of {_MODELS}.")] = "hgcn",
+    dim: Annotated[str, Option(help="A list of dimensions, as in 2,3,8.")] = "2",
+    curvature: Annotated[
+        str | None, Option(help="A list, as in 0,0.1,1.", show_default="eight that suit the graph")
+    ] = None,
+    scale: Annotated[str, Option(help="fixed at one unit an edge, or learned.")] = "fixed",
+    seeds: Annotated[int, Option(help="How many seeds.")] = 5,
+    seed: Annotated[int, Option(help="The first seed.")] = 0,
+    preset: Preset = "tuned",
+    epochs: Epochs = None,
+    layers: Layers = None,
+    hidden: Hidden = None,
+    control: Control = False,
+    others: Others = None,
+    device: DeviceName = "auto",
+    again: Again = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train every combination of model, dimension, curvature and seed, and print the curve."""
+    with _plain_errors():
+        spec = _spec(
+            others, task=task, scale=scale, seed=seed, preset=preset, epochs=epochs, layers=layers,
+            hidden=hidden, control=control,
+        )  # fmt: skip
+        models, dims = _values(spec, "model", model), _values(spec, "dim", dim)
+        curvatures = None if curvature is None else _values(spec, "curvature", curvature)
+        loaded = _load(graph)
+        from engine.cli import tables
+        from engine.runs import api
+
+        began = time.perf_counter()
+        result = api.sweep(
+            loaded, spec, curvatures=curvatures, seeds=seeds, models=models, dims=dims,
+            device=device, again=again, progress=True,
+        )  # fmt: skip
+        if as_json:
+            runs = [run.summary() for run in result.runs]
+            print(json.dumps({"runs": runs, "seconds": time.perf_counter() - began}))
+        else:
+            tables.print_sweep(result)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        raise typer.Exit(2) from None
+
+
+def _spec(others: list[str] | None, **options: Any) -> "RunSpec":
+    from engine.spec import RunSpec
+
+    settings = {name: value for name, value in options.items() if value is not None}
+    for setting in others or []:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"Write --set as NAME=VALUE, not {setting!r}.")
+        settings[name.strip().replace("-", "_")] = value.strip()
+    return RunSpec(**settings)
+
+
+def _values(spec: "RunSpec", name: str, written: str) -> list[Any]:
+    return [getattr(spec.but(**{name: value.strip()}), name) for value in written.split(",")]
+
+
+def _load(name: str) -> "Graph":
+    from engine.graphs.loading import load_graph
+
+    graph = load_graph(name)
+    for note in graph.notes:
+        print(f"Note: {note}", file=sys.stderr)
+    return graph
+
+
+def _check_destination(path: Path, source: Path) -> None:
+    """Before training, so that a slip in the name costs no time and no data."""
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise InputError(f"{path} cannot be written: name a file in a folder that exists.")
+    if path.exists() and source.exists() and path.samefile(source):
+        raise InputError(f"{path} is the graph itself, and would be overwritten.")

@@ -1,0 +1,55 @@
+"""Results as text for a terminal."""
+
+from rich.console import Console
+from rich.table import Table
+
+from engine.figures.wording import METRICS, curve_summary, describe, number
+from engine.results import RunResult
+from engine.runs.api import SweepResult
+
+
+def print_run(result: RunResult) -> None:
+    console = _console()
+    source = "from the store" if result.cached else f"{result.train_seconds:.1f} s"
+    console.print(f"{describe(result.spec)} on {result.graph_name}: {result.status}")
+    console.print(
+        f"{result.epochs} epochs, best at {result.kept_epoch}; {result.device}, {source}; "
+        f"final c = {number(result.curvature)}; run {result.run_id}"
+    )
+    table = Table("Metric", "Validation", "Test", "Best constant", box=None)
+    for name, test in result.test.items():
+        constant = result.constant["test"].get(name)
+        table.add_row(METRICS[name].label, number(result.val[name]), number(test), number(constant))
+    console.print(table)
+    if result.embedding:
+        table = Table("Over all pairs", "", box=None)
+        for name, value in result.embedding.items():
+            table.add_row(METRICS[name].label, number(value))
+        table.add_row("Nodes at the radius limit", f"{result.final.share_at_limit:.1%}")
+        console.print(table)
+    if result.advice:
+        console.print(result.advice)
+
+
+def print_sweep(result: SweepResult) -> None:
+    curve = result.curve("mae")
+    table = Table("Model", "dim", "c", "Val MAE", "Test MAE ↓", "Each seed's", "", box=None)
+    for point in curve.points:
+        seeds = ["diverged" if s.status == "diverged" else number(s.test) for s in point.seeds]
+        marks = ["best"] * (point is curve.best) + ["at limit"] * point.limit_decides
+        table.add_row(
+            point.model,
+            str(point.dim),
+            number(point.curvature),
+            number(point.val),
+            number(point.test),
+            " ".join(seeds),
+            ", ".join(marks),
+        )
+    console = _console()
+    console.print(table)
+    console.print(curve_summary(curve))
+
+
+def _console() -> Console:
+    return Console(markup=False, highlight=False, emoji=False)  # File names stay text.

@@ -1,0 +1,1 @@
+"""Results as pictures and words: Plotly figures, and the canvas viewer with its messages."""

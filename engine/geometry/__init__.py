@@ -1,0 +1,1 @@
+"""Spaces of constant curvature, and pictures of them. Knows no graph."""

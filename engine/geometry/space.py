@@ -1,0 +1,115 @@
+"""Flat and hyperbolic space, for a stack of curvatures at once.
+
+A point is held in *normal coordinates*: the tangent vector at the origin that reaches it, whose
+length is its distance from the origin. Unlike ball or hyperboloid coordinates, these neither crowd
+at a rim nor overflow, and they mean the same thing at every curvature, zero included.
+
+Tensors are laid out `(runs, coordinates, nodes)`, so that even two coordinates vectorise well.
+"""
+
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from engine.geometry.functions import asinh, norm, sinh_and_rise
+from engine.geometry.mobius import MobiusAddition
+
+RADIUS_LIMIT = 16.0
+"""The largest √c·r at which float64 Lorentz products still tell neighbouring points apart."""
+
+# Stands in for √c = 0 inside a curved stack. Its effect, c·r², is below float64's rounding.
+_FLAT_SCALE = 1e-9
+
+
+class Space:
+    """Space of sectional curvature −c, with c ≥ 0 a number or a `(runs, 1, 1)` tensor.
+
+    `flat` promises that every c is zero, which saves the work of curved formulas.
+    """
+
+    def __init__(self, curvature: float | Tensor, *, flat: bool = False) -> None:
+        self.curvature = torch.as_tensor(curvature, dtype=torch.float64)
+        self.flat = flat or (not isinstance(curvature, Tensor) and curvature == 0)
+        self.scale = self.curvature.clamp(min=_FLAT_SCALE**2).sqrt()
+        """√c, which turns lengths into those of the unit hyperboloid."""
+
+    @cached_property
+    def halved(self) -> "Space":
+        """The same space with every length halved, as the ball's log₀ has them."""
+        return Space(4 * self.curvature, flat=self.flat)
+
+    def of_run(self, run: int) -> "Space":
+        """One run's space out of a stack's, on the CPU."""
+        return Space(self.curvature[run].item())
+
+    def clip(self, x: Tensor, radius: float = RADIUS_LIMIT) -> Tensor:
+        """Pull points beyond √c·r = `radius` straight back to it."""
+        return x if self.flat else x * self.clip_factor(norm(x), radius)
+
+    def clip_factor(self, lengths: Tensor, radius: float) -> Tensor:
+        """What `clip` multiplies points of these lengths by."""
+        return radius / (self.scale.to(lengths.dtype) * lengths).clamp(min=radius)
+
+    def at_limit(self, x: Tensor) -> Tensor:
+        """Which points lie on or past the radius limit: `(..., nodes)`."""
+        return (self.scale * norm(x) >= RADIUS_LIMIT * (1 - 1e-6)).squeeze(-2)
+
+    def lift(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        """Place points on the unit hyperboloid, as (time − 1, space).
+
+        Leaving out the 1 keeps every digit near the origin, and so near c = 0.
+        """
+        length = norm(x)
+        sinh, rise = sinh_and_rise(self.scale.to(x.dtype) * length)
+        return rise, x * (sinh / length)
+
+    def lower(self, space_part: Tensor) -> Tensor:
+        """Undo `lift`, from the space coordinates alone."""
+        sinh = norm(space_part / self.scale) * self.scale
+        return space_part * (asinh(sinh) / (sinh * self.scale))
+
+    def translate(self, x: Tensor, y: Tensor) -> Tensor:
+        """Möbius addition x ⊕ y: carry y by the translation that takes the origin to x."""
+        return x + y if self.flat else MobiusAddition.apply(x, y, self.scale.to(x.dtype))
+
+    def pair_distances(self, x: Tensor, first: Tensor, second: Tensor) -> Tensor:
+        """Geodesic distances between the nodes `first` and `second` of one run's `(dim, nodes)`.
+
+        The law of cosines in its half-angle form subtracts no large numbers, so this holds at any
+        radius.
+        """
+        length = norm(x)
+        directions, radius = (x / length).T.contiguous(), (self.scale * length).flatten()
+        chord = directions.index_select(0, first) - directions.index_select(0, second)
+        sinh = torch.sinh(radius)
+        angular = sinh[first] * sinh[second] * torch.einsum("pd,pd->p", chord, chord) / 4
+        radial = torch.sinh((radius[first] - radius[second]) / 2)
+        return 2 * asinh((radial * radial + angular).sqrt()) / self.scale
+
+    def gram_factors(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        """Matrices L and R with (LᵀR)ᵢⱼ = cosh(√c·dᵢⱼ) − 1: all pairs by one product."""
+        rise, space_part = self.lift(x)
+        left = torch.cat([space_part, rise, torch.ones_like(rise)], dim=-2)
+        right = torch.cat([-space_part, 1 + rise, rise], dim=-2)
+        return left, right
+
+    def all_distances(self, x: Tensor) -> Tensor:
+        """The matrix of geodesic distances: `(..., nodes, nodes)`."""
+        left, right = self.gram_factors(x)
+        rise = (left.mT @ right).clamp_(min=0)
+        distances = (rise + 2).mul_(rise).sqrt_().add_(rise).log1p_().div_(self.scale)
+        distances.diagonal(dim1=-2, dim2=-1).zero_()
+        return distances
+
+    def to_ball(self, x: Tensor) -> Tensor:
+        """Coordinates in the Poincaré ball of radius 1/√c; in flat space, the points themselves."""
+        if self.flat:
+            return x
+        radius = self.scale * norm(x)
+        return x * (torch.tanh(radius / 2) / radius)
+
+    def to_lorentz(self, x: Tensor) -> Tensor:
+        """Coordinates (time first) on the hyperboloid ⟨x, x⟩ = −1/c, for c > 0."""
+        rise, space_part = self.lift(x)
+        return torch.cat([1 + rise, space_part], dim=-2) / self.scale.to(x.dtype)

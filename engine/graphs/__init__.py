@@ -1,0 +1,1 @@
+"""The `Graph` type, and the places graphs come from."""

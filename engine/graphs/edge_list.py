@@ -1,0 +1,120 @@
+"""Plain two-column edge lists, as people and spreadsheets save them. Ids stay text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import charset_normalizer
+import numpy as np
+
+from engine.errors import InputError
+from engine.graphs.graph import Graph
+
+MAX_BYTES = 200_000_000
+_SEPARATORS = "\t;,| "
+_LINES_SAMPLED, _MOST_TITLE_ROWS = 200, 10
+_END_NAME = re.compile(
+    r"(source|target|src|dst|from|to|parent|child|head|tail|start|end|origin|destination|node|vertex)"
+    r"[\W_]*(node)?[\W_]*(id|name|[12ab])?|id[\W_]*[12]",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+
+Row = tuple[int, list[str]]
+"""A line's number and its cells."""
+
+
+def read_edge_list(path: Path) -> Graph:
+    """Comments, empty rows, titles and a header are passed over, as is a third column of weights."""
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    text = charset_normalizer.from_bytes(content).best()
+    if text is None or "\0" in str(text):
+        raise InputError(f"{path.name} is not a text file. Save it as CSV, with one edge a row.")
+    lines = io.StringIO(str(text), newline=None).readlines()
+    try:
+        rows = list(_rows(lines, _separator(lines)))
+    except csv.Error as error:
+        raise InputError(f"{path.name} is not a table: {error}.") from error
+
+    start, columns, remarks = _find_edges(path.name, rows)
+    numbers: dict[str, int] = {}
+    ends, width = [], max(len(cells) for _, cells in rows[max(start - 1, 0) : start + 1])
+    for line, cells in rows[start:]:
+        if not max(columns) < len(cells) <= width or not all(cells[c] for c in columns):
+            raise InputError(
+                f"Line {line} of {path.name} is not an edge like those before it: "
+                f"{lines[line - 1].strip()!r:.80}"
+            )
+        ends += [numbers.setdefault(cells[column], len(numbers)) for column in columns]
+
+    edges = np.reshape(ends, (-1, 2))
+    graph = Graph.from_edges(path.name, edges, names=list(numbers), remarks=remarks)
+    if dropped := len(edges) - len(graph.edges):
+        return graph.remarking(f"Rows that are loops or repeat an edge were dropped: {dropped:,}.")
+    return graph
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[Row]:
+    """Rows with content, less empty cells at either end. `#` and `%` start comment lines."""
+    kept = ("\n" if _is_comment(line) else line for line in lines)
+    table = csv.reader(kept, delimiter=separator, skipinitialspace=True)
+    for row in table:
+        cells = [cell.strip() for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield table.line_num, cells
+
+
+def _is_comment(line: str) -> bool:
+    """A hashtag at the start of a row is a node's name, so a comment's mark stands apart."""
+    return bool(re.match(r'"?(sep=|[#%]+([\s\W]|$))', line, re.IGNORECASE))
+
+
+def _separator(lines: list[str]) -> str:
+    """The first that splits most rows. Sniffers are misled by titles, and by spaces in names."""
+    sample = lines[:_LINES_SAMPLED]
+    split = [sum(len(cells) > 1 for _, cells in _rows(sample, mark)) for mark in _SEPARATORS]
+    least = (
+        min(max(split) / 2, max(split[:-1]) or max(split)) if max(split[:-1]) > 1 else max(split)
+    )
+    return next(mark for mark, count in zip(_SEPARATORS, split, strict=True) if count >= least)
+
+
+def _find_edges(name: str, rows: list[Row]) -> tuple[int, list[int], list[str]]:
+    """The first edge's row, the two columns of its ends, and remarks on what is ignored."""
+    top = [cells for _, cells in rows[: _MOST_TITLE_ROWS + 1]]
+    for index, cells in enumerate(top):
+        named = [column for column, cell in enumerate(cells) if _END_NAME.fullmatch(cell)]
+        if len(named) == 2 and _is_header(index, named, rows):
+            others = [cell for column, cell in enumerate(cells) if cell and column not in named]
+            return index + 1, named, [f"Columns ignored: {', '.join(others)}."] * bool(others)
+
+    start = next((index for index, cells in enumerate(top) if len(cells) > 1), None)
+    if start is None:
+        raise InputError(f"{name} has no rows of two columns. Write one edge a row, as in: a,b")
+    numeric = [all(map(_NUMBER.fullmatch, cells[:2])) for _, cells in rows[:_LINES_SAMPLED]]
+    if any(numeric[: len(top)]) and all(numeric[numeric.index(True) :]) and sum(numeric) > 1:
+        start = max(start, numeric.index(True))
+    line, first = rows[start]
+    if len(first) > 3 or (len(first) == 3 and not _NUMBER.fullmatch(first[2])):
+        raise InputError(
+            f"Line {line} of {name} has {len(first)} columns. Keep only the two ends of each edge, "
+            "or head them 'source' and 'target'."
+        )
+    remarks = [f"The rows before line {line} were taken as a title or header."] * bool(start)
+    return start, [0, 1], remarks + ["The third column was ignored."] * (len(first) == 3)
+
+
+def _is_header(index: int, columns: list[int], rows: list[Row]) -> bool:
+    """Names such as `node1` or `start` may be nodes; then one of them occurs in another edge."""
+    titles = {rows[index][1][column] for column in columns}
+    later = (cells for _, cells in rows[index + 1 :])
+    return index + 1 < len(rows) and not any(
+        titles.intersection(cells) and cells != rows[index][1] for cells in later
+    )

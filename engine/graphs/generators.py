@@ -1,0 +1,54 @@
+"""The microscope paper's synthetic graphs."""
+
+import itertools
+import operator
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.graphs.graph import Graph, check_size
+
+FEATURE_COLUMNS, FEATURE_DENSITY = 100, 0.1
+
+
+def tree(name: str, branching: Sequence[int]) -> Graph:
+    """A tree whose nodes at depth k have `branching[k]` children. Labels name the top branches."""
+    widths = [1, *itertools.accumulate(branching, operator.mul)]
+    nodes = sum(widths)
+    check_size(nodes, nodes - 1)
+    parents = np.repeat(np.arange(nodes - widths[-1]), np.repeat(branching, widths[:-1]))
+    branches = [np.arange(width) * widths[1] // width + 1 for width in widths[1:]]
+    return Graph.from_edges(
+        name,
+        np.column_stack([parents, np.arange(1, nodes)]),
+        features=sparse_gaussian_features(nodes),
+        labels=["root", *(f"branch {branch}" for branch in np.concatenate(branches))],
+        root=0,
+    )
+
+
+def grid(name: str, rows: int, columns: int) -> Graph:
+    """A lattice, rooted at its middle. Labels name the quadrants."""
+    check_size(rows * columns, 2 * rows * columns - rows - columns)
+    node = np.arange(rows * columns).reshape(rows, columns)
+    across = np.column_stack([node[:, :-1].ravel(), node[:, 1:].ravel()])
+    down = np.column_stack([node[:-1].ravel(), node[1:].ravel()])
+    cells = list(itertools.product(range(rows), range(columns)))
+    return Graph.from_edges(
+        name,
+        np.concatenate([across, down]),
+        names=[f"{row},{column}" for row, column in cells],
+        features=sparse_gaussian_features(rows * columns),
+        labels=[f"quadrant {1 + 2 * (2 * i >= rows) + (2 * j >= columns)}" for i, j in cells],
+        root=int(node[rows // 2, columns // 2]),
+    )
+
+
+def sparse_gaussian_features(nodes: int) -> NDArray[np.float32]:
+    """Pure noise, a tenth of it non-zero; as in the paper, the same for every seed."""
+    random = np.random.default_rng(0)
+    shape = (nodes, FEATURE_COLUMNS)
+    values = random.standard_normal(shape, dtype=np.float32)
+    values[random.random(shape, dtype=np.float32) >= FEATURE_DENSITY] = 0
+    return values

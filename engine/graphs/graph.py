@@ -1,0 +1,199 @@
+"""An undirected graph with named nodes."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from torch_geometric.data import Data
+
+MAX_NODES, MAX_EDGES = 500_000, 5_000_000
+_HUBS_TRIED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Build one with `Graph.from_edges`."""
+
+    name: str
+    names: tuple[str, ...]
+    edges: NDArray[np.int64]
+    """`(edges, 2)`: distinct pairs i < j, sorted."""
+    features: NDArray[np.float32] | None
+    """`(nodes, columns)`, or None where the graph came without."""
+    labels: tuple[str, ...] | None
+    """Each node's class, for colouring."""
+    root: int
+    """What depth is counted from: the anchor of node regression."""
+    remarks: tuple[str, ...] = ()
+    """What reading the graph dropped or ignored."""
+
+    @classmethod
+    def from_edges(
+        cls,
+        name: str,
+        edges: ArrayLike,
+        *,
+        names: Sequence[str] | None = None,
+        features: ArrayLike | None = None,
+        labels: Sequence[str] | None = None,
+        root: int | None = None,
+        remarks: Sequence[str] = (),
+    ) -> "Graph":
+        """From pairs of node numbers. Direction, repeats and self-loops are dropped.
+
+        Without a `root`, a central node of the largest component is taken.
+        """
+        pairs = np.asarray(edges, dtype=np.int64).reshape(-1, 2)
+        count = len(names) if names is not None else int(pairs.max(initial=-1)) + 1
+        check_size(count, len(pairs))
+        if len(pairs) and not 0 <= pairs.min() <= pairs.max() < count:
+            raise InputError(f"Edges must join node numbers from 0 to {count - 1}.")
+        pairs = np.sort(pairs[pairs[:, 0] != pairs[:, 1]], axis=1)
+        if not len(pairs):
+            raise InputError(f"{name} has no edge between two different nodes.")
+        pairs = np.column_stack(np.divmod(np.unique(pairs[:, 0] * count + pairs[:, 1]), count))
+        if names is not None and len(set(map(str, names))) < count:
+            raise InputError("Every node needs a name of its own.")
+        if labels is not None and len(labels) != count:
+            raise InputError(f"There are {len(labels)} labels for {count} nodes.")
+        if root is not None and not 0 <= root < count:
+            raise InputError(f"The root must be a node number from 0 to {count - 1}, not {root}.")
+        return cls(
+            name=name,
+            names=tuple(map(str, range(count) if names is None else names)),
+            edges=pairs,
+            features=None if features is None else _checked_features(features, count),
+            labels=None if labels is None else tuple(map(str, labels)),
+            root=_central_node(_adjacency(pairs, count)) if root is None else root,
+            remarks=tuple(remarks),
+        )
+
+    def remarking(self, remark: str) -> "Graph":
+        return replace(self, remarks=(*self.remarks, remark))
+
+    @property
+    def nodes(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        return _adjacency(self.edges, self.nodes)
+
+    @cached_property
+    def components(self) -> NDArray[np.int32]:
+        """Each node's component number."""
+        return csgraph.connected_components(self.adjacency, directed=False)[1]
+
+    @cached_property
+    def depths(self) -> NDArray[np.int64]:
+        """Hops from the root; −1 in other components."""
+        hops = _hops_from(self.adjacency, self.root)
+        return np.where(np.isfinite(hops), hops, -1).astype(np.int64)
+
+    @cached_property
+    def centre(self) -> int:
+        """The middle of a picture: the root, unless a hub is nearer to the other nodes."""
+        degrees = np.where(self.depths >= 0, self.adjacency.sum(axis=1), 0)
+        hubs = np.argsort(-degrees, kind="stable")[:_HUBS_TRIED]
+        candidates = [self.root, *hubs[degrees[hubs] > 0]]
+        totals = _hops_from(self.adjacency, candidates)[:, self.depths >= 0].sum(axis=1)
+        return int(candidates[totals.argmin()])
+
+    @cached_property
+    def radius(self) -> int:
+        """Hops from the centre to the furthest node it reaches."""
+        return int(_hops_from(self.adjacency, self.centre)[self.depths >= 0].max())
+
+    @cached_property
+    def hops(self) -> NDArray[np.uint16]:
+        """`(nodes, nodes)` shortest-path lengths; 0 between components."""
+        hops = np.empty((self.nodes, self.nodes), dtype=np.uint16)
+        for rows in np.array_split(np.arange(self.nodes), self.nodes // 512 + 1):
+            hops[rows] = np.nan_to_num(_hops_from(self.adjacency, rows), posinf=0)
+        return hops
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What a user should know before reading results on this graph."""
+        count = int(self.components.max()) + 1
+        if count == 1:
+            return self.remarks
+        return (
+            *self.remarks,
+            f"The graph has {count:,} components. Pairs in different components are left out, and "
+            "node regression uses the root's component only.",
+        )
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the content, whatever the graph is called."""
+        shape = None if self.features is None else self.features.shape
+        header = [self.names, self.labels, self.root, len(self.edges), shape]
+        digest = hashlib.sha256(json.dumps(header).encode())
+        digest.update(self.edges.tobytes())
+        if self.features is not None:
+            digest.update(self.features.tobytes())
+        return digest.hexdigest()[:24]
+
+    def to_pyg(self) -> "Data":
+        """The graph as PyTorch Geometric holds it, with each edge in both directions."""
+        import torch
+        from torch_geometric.data import Data
+        from torch_geometric.utils import to_undirected
+
+        return Data(
+            x=None if self.features is None else torch.tensor(self.features),
+            edge_index=to_undirected(torch.tensor(self.edges.T), num_nodes=self.nodes),
+            num_nodes=self.nodes,
+        )
+
+
+def check_size(nodes: int, edges: int) -> None:
+    if nodes > MAX_NODES or edges > MAX_EDGES:
+        raise InputError(
+            f"A graph may have {MAX_NODES:,} nodes and {MAX_EDGES:,} edges; "
+            f"this one has {nodes:,} and {edges:,}."
+        )
+
+
+def _checked_features(features: ArrayLike, nodes: int) -> NDArray[np.float32]:
+    table = np.array(features, dtype=np.float32, order="C")
+    if table.ndim != 2 or len(table) != nodes or not table.size:
+        raise InputError(f"Features need one row for each of {nodes} nodes, not {table.shape}.")
+    if not np.isfinite(table).all():
+        row = int(np.flatnonzero(~np.isfinite(table).all(axis=1))[0])
+        raise InputError(f"The features of node {row} are not finite.")
+    return table
+
+
+def _adjacency(edges: NDArray[np.int64], nodes: int) -> sparse.csr_array:
+    ends = np.concatenate([edges, edges[:, ::-1]]).T.astype(np.int32)
+    return sparse.csr_array((np.ones(ends.shape[1]), tuple(ends)), shape=(nodes, nodes))
+
+
+def _hops_from(adjacency: sparse.csr_array, sources: ArrayLike) -> NDArray[np.float64]:
+    return csgraph.dijkstra(adjacency, indices=sources, unweighted=True)
+
+
+def _central_node(adjacency: sparse.csr_array) -> int:
+    """The node nearest to a few far-flung ones: exact on a tree, and close on other graphs."""
+    components = csgraph.connected_components(adjacency, directed=False)[1]
+    members = np.flatnonzero(components == np.bincount(components).argmax())
+    furthest = np.zeros(len(members))
+    centre = 0
+    for _ in range(4):
+        rim = _hops_from(adjacency, members[centre])[members].argmax()
+        furthest = np.maximum(furthest, _hops_from(adjacency, members[rim])[members])
+        centre = int(furthest.argmin())
+    return int(members[centre])

@@ -1,0 +1,24 @@
+"""A graph by name or from a file."""
+
+import os
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.graphs.catalogue import CATALOGUE, load_named
+from engine.graphs.edge_list import read_edge_list
+from engine.graphs.graph import Graph
+
+
+def load_graph(source: str | os.PathLike[str]) -> Graph:
+    """A catalogue name such as `tree` or `tree:3,5`, or the path of an edge list."""
+    if isinstance(source, str) and source.partition(":")[0] in CATALOGUE:
+        return load_named(source)
+    path = Path(source)
+    try:
+        if not path.exists():
+            raise InputError(
+                f"{str(source)!r} is neither a file nor a known graph ({', '.join(CATALOGUE)})."
+            )
+        return read_edge_list(path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error

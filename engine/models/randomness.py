@@ -1,0 +1,45 @@
+"""Random numbers for a stack, each run drawing from generators of its own."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+
+class Randomness:
+    """A run gets the same numbers alone as in any stack, whatever other threads are doing."""
+
+    def __init__(self, seeds: Sequence[int], device: torch.device) -> None:
+        self.runs = len(seeds)
+        # Weights are drawn on the CPU, so that a seed starts alike on every device.
+        self._for_weights = [torch.Generator().manual_seed(seed) for seed in seeds]
+        self.for_dropout = [torch.Generator(device).manual_seed(seed + 2**31) for seed in seeds]
+
+    def uniform(self, rows: int, columns: int, *, bound: float) -> nn.Parameter:
+        """A `(runs, rows, columns)` parameter, uniform in ±`bound`."""
+        draws = [
+            torch.rand(rows, columns, generator=generator, dtype=torch.float32)
+            for generator in self._for_weights
+        ]
+        return nn.Parameter((2 * torch.stack(draws) - 1) * bound)
+
+    def constant(self, rows: int, value: float = 0.0) -> nn.Parameter:
+        """A `(runs, rows, 1)` parameter that starts at `value`."""
+        return nn.Parameter(torch.full((self.runs, rows, 1), value, dtype=torch.float32))
+
+
+class Dropout(nn.Module):
+    """Dropout on `(runs, rows, columns)`, or on one matrix that the runs share."""
+
+    def __init__(self, share: float, randomness: Randomness) -> None:
+        super().__init__()
+        self._share = share
+        self._generators = randomness.for_dropout
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not (self.training and self._share):
+            return x
+        draws = x.new_empty(len(self._generators), *x.shape[-2:])
+        for draw, generator in zip(draws, self._generators, strict=True):
+            draw.uniform_(generator=generator)
+        return x * draws.ge_(self._share).div_(1 - self._share)

@@ -1,0 +1,71 @@
+"""Train and sweep in one call each."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.graphs.graph import Graph
+from engine.graphs.loading import load_graph
+from engine.results import RunResult
+from engine.runs.job import Job, Watching
+from engine.runs.progress import RunProgress
+from engine.runs.progress_bar import wait_with_bar
+from engine.runs.sweeps import Curve, sweep_specs
+from engine.spec import RunSpec
+
+SWEEP_FRAMES = 8
+
+
+@dataclass(frozen=True)
+class SweepResult:
+    runs: list[RunResult]
+
+    def curve(self, metric: str = "mae") -> Curve:
+        """Medians over seeds of `mae` or `stress`, with the best point on validation."""
+        return Curve.of([RunProgress.of(run) for run in self.runs], metric)
+
+
+def train(
+    graph: Graph | str | os.PathLike[str],
+    spec: RunSpec | None = None,
+    *,
+    device: str = "auto",
+    again: bool = False,
+    progress: bool = False,
+) -> RunResult:
+    """Train one run, or take it from the store unless `again`."""
+    job = Job(_as_graph(graph), [spec or RunSpec()], device=device, again=again)
+    return _finish(job, progress=progress)[0]
+
+
+def sweep(
+    graph: Graph | str | os.PathLike[str],
+    spec: RunSpec | None = None,
+    *,
+    curvatures: Sequence[float | str] | None = None,
+    seeds: int | Sequence[int] = 5,
+    models: Sequence[str] | None = None,
+    dims: Sequence[int] | None = None,
+    device: str = "auto",
+    again: bool = False,
+    progress: bool = False,
+) -> SweepResult:
+    """Train every combination that the store lacks. Curvatures and seeds train as one stack."""
+    graph = _as_graph(graph)
+    specs = sweep_specs(
+        graph, spec or RunSpec(), curvatures=curvatures, seeds=seeds, models=models, dims=dims
+    )
+    job = Job(graph, specs, device=device, again=again, watching=Watching(frames=SWEEP_FRAMES))
+    return SweepResult(_finish(job, progress=progress))
+
+
+def _as_graph(graph: Graph | str | os.PathLike[str]) -> Graph:
+    return graph if isinstance(graph, Graph) else load_graph(graph)
+
+
+def _finish(job: Job, *, progress: bool) -> list[RunResult]:
+    results = wait_with_bar(job) if progress else job.wait()
+    if job.store_problem:
+        warnings.warn(job.store_problem, stacklevel=3)
+    return results

@@ -1,0 +1,198 @@
+"""A set of runs that train in a background thread, or come from the store."""
+
+import atexit
+import threading
+import time
+import weakref
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+
+from engine.errors import InputError
+from engine.graphs.graph import Graph
+from engine.results import RunResult
+from engine.runs.controls import Controls
+from engine.runs.planning import Wave, plan_waves
+from engine.runs.progress import RunProgress
+from engine.runs.trainee import Trainee
+from engine.runs.store import Store, run_id
+from engine.spec import RunSpec
+from engine.training.device import choose_device, cpu_tuned_for, device_name
+from engine.training.memory import estimate_memory
+from engine.training.resolve import resolve
+
+JobState = Literal["training", "paused", "done", "stopped", "failed"]
+
+_LIVE_INTERVAL = 0.08
+_WATCHING_SHARE = 0.1
+"""Of the time, that live frames may take."""
+
+
+@dataclass(frozen=True)
+class Watching:
+    """How closely a job is watched. None of it changes a result."""
+
+    frames: int = 40
+    """Snapshots spread evenly over the epochs, for replays."""
+    live: bool = False
+    """Take a dozen more a second."""
+    least_seconds: float = 0.0
+    """Hold training back so that it lasts this long and the eye can follow."""
+
+
+class Job:
+    """Building one checks everything and starts nothing; `start` or `wait` does.
+
+    With `again`, stored runs are trained afresh.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        specs: Sequence[RunSpec],
+        *,
+        device: str = "auto",
+        store: Store | None = None,
+        again: bool = False,
+        watching: Watching | None = None,
+    ) -> None:
+        self.graph, self.store = graph, store or Store.default()
+        self.watching = watching or Watching()
+        self.controls = Controls()
+        self._device = choose_device(device)
+        self.device_name = device_name(self._device)
+
+        resolved = dict.fromkeys(resolve(graph, spec) for spec in specs)
+        self._runs = {spec: RunProgress(run_id(graph, spec), spec) for spec in resolved}
+        for spec, run in self._runs.items():
+            if not again and (stored := self.store.finished(run.run_id)):
+                self._runs[spec] = RunProgress.of(stored)
+        missing = [spec for spec, run in self._runs.items() if run.result is None]
+        self.replay = not missing
+        """Whether every run came from the store."""
+        self._waves = plan_waves(graph, missing, self._device)
+        self._epochs_taken = dict.fromkeys(missing, 0)
+
+        self.error: Exception | None = None
+        self.store_problem: str | None = None
+        """Why a result could not be kept. The result itself is still here."""
+        self._keep_unfinished = True
+        self._thread = threading.Thread(target=self._work, name="hyperlens-training", daemon=True)
+        self._ended = threading.Event()
+        if self.replay:
+            self._ended.set()
+
+    @property
+    def runs(self) -> list[RunProgress]:
+        return list(self._runs.values())
+
+    @property
+    def state(self) -> JobState:
+        if not self._ended.is_set():
+            return "paused" if self.controls.paused and not self.controls.stopped else "training"
+        if self.error is not None:
+            return "failed"
+        whole = all(run.result and run.result.status != "stopped" for run in self.runs)
+        return "done" if whole else "stopped"
+
+    @property
+    def ended(self) -> bool:
+        return self._ended.is_set()
+
+    @property
+    def fraction_done(self) -> float:
+        total = sum(spec.epochs for spec in self._epochs_taken)
+        taken = sum(
+            spec.epochs if self._runs[spec].result else min(epochs, spec.epochs)
+            for spec, epochs in self._epochs_taken.items()
+        )
+        return taken / total if total else 1.0
+
+    def start(self) -> "Job":
+        if not self.ended and self._thread.ident is None:
+            _started.add(self)
+            self._thread.start()
+        return self
+
+    def discard(self) -> None:
+        """Stop, and neither evaluate nor store what is unfinished."""
+        self._keep_unfinished = False
+        self.controls.stop()
+
+    def wait(self, on_progress: Callable[[float], object] | None = None) -> list[RunResult]:
+        """Train to the end. Ctrl-C stops the job, stores what it has, and is raised again."""
+        self.start()
+        try:
+            while not self._ended.wait(0.1):
+                if on_progress:
+                    on_progress(self.fraction_done)
+        except KeyboardInterrupt:
+            self.controls.stop()
+            self._ended.wait()
+            raise
+        if self.error is not None:
+            raise self.error
+        return [run.result for run in self.runs if run.result]
+
+    def _work(self) -> None:
+        try:
+            for wave in self._waves:
+                if not self.controls.stopped:
+                    with cpu_tuned_for(estimate_memory(self.graph, wave[0], self._device)):
+                        self._train(wave)
+        except (torch.OutOfMemoryError, MemoryError):
+            self.error = InputError("Memory ran out. Train fewer runs at once, or a smaller model.")
+        except Exception as error:  # Handed to whoever watches; a thread has nobody to raise it to.
+            self.error = error
+        finally:
+            self._ended.set()
+
+    def _train(self, wave: Wave) -> None:
+        trainees = [Trainee(self.graph, specs, self._runs, self._device) for specs in wave]
+        epochs = max(trainee.stack.spec.epochs for trainee in trainees)
+        stride = max(epochs // self.watching.frames, 1)
+        epoch, frame_due, turn_due = 0, 0.0, 0.0
+        while trainees:
+            began = time.perf_counter()
+            scheduled = began >= frame_due if self.watching.live else epoch % stride == 0
+            overdue = epoch - trainees[0].last_frame_epoch >= stride
+            if scheduled or overdue or self.controls.paused:
+                for trainee in trainees:
+                    trainee.take_snapshots()
+                cost = time.perf_counter() - began
+                frame_due = began + max(_LIVE_INTERVAL, cost / _WATCHING_SHARE)
+
+            if not self.controls.await_turn(rest=turn_due - time.perf_counter()):
+                break
+            turn_due = time.perf_counter() + self.watching.least_seconds / epochs
+            epoch += 1
+            for trainee in trainees:
+                self._keep(trainee.advance())
+                self._epochs_taken.update(dict.fromkeys(trainee.stack.specs, epoch))
+            trainees = [trainee for trainee in trainees if trainee.unfinished]
+        for trainee in trainees if self._keep_unfinished else []:
+            self._keep(trainee.stop())
+
+    def _keep(self, results: list[RunResult]) -> None:
+        for result in results:
+            self._runs[result.spec] = RunProgress.of(result)
+            try:
+                self.store.save(self.graph, result)
+            except OSError as error:
+                self.store_problem = (
+                    f"The result could not be stored in {self.store.folder} ({error.strerror}). "
+                    "Set HYPERLENS_CACHE to a folder that can be written."
+                )
+
+
+_started: weakref.WeakSet[Job] = weakref.WeakSet()
+
+
+@atexit.register
+def _end_jobs() -> None:
+    """Python aborts if it exits while a thread is inside torch."""
+    for job in list(_started):
+        job.discard()
+        job._thread.join(timeout=30)

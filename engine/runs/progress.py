@@ -1,0 +1,42 @@
+"""What a watcher sees of one run."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.results import RunResult, Snapshot
+from engine.spec import RunSpec
+
+_MOST_FRAMES, _MOST_FRAME_BYTES = 120, 20_000_000
+
+
+@dataclass(frozen=True)
+class RunProgress:
+    """Immutable: the training thread replaces it whole, so that readers need no lock."""
+
+    run_id: str
+    spec: RunSpec
+    frames: tuple[Snapshot, ...] = ()
+    history: NDArray[np.float32] = field(default_factory=lambda: np.empty((0, 2), np.float32))
+    points: NDArray[np.float64] | None = None
+    """The latest `(nodes, dims)` normal coordinates, in the full space."""
+    result: RunResult | None = None
+
+    @classmethod
+    def of(cls, result: RunResult) -> "RunProgress":
+        return cls(result.run_id, result.spec, result.frames, result.history, result.points, result)
+
+    def with_frame(
+        self, frame: Snapshot, points: NDArray[np.float64], history: NDArray[np.float32]
+    ) -> "RunProgress":
+        return replace(self, frames=self.frames_until(frame), points=points, history=history)
+
+    def frames_until(self, last: Snapshot) -> tuple[Snapshot, ...]:
+        """The earlier frames and then `last`. Past the cap, the most crowded one is dropped."""
+        frames = [frame for frame in self.frames if frame.epoch < last.epoch] + [last]
+        size = last.picture.nbytes + last.node_errors.nbytes
+        if len(frames) > min(_MOST_FRAMES, max(_MOST_FRAME_BYTES // size, 3)):
+            epochs = np.array([frame.epoch for frame in frames])
+            del frames[1 + int(np.argmin(epochs[2:] - epochs[:-2]))]
+        return tuple(frames)

@@ -1,0 +1,7 @@
+"""Tasks: each owns its split, head, loss and metrics. A new one is a file and an entry here."""
+
+from engine.tasks.distances import DistancePrediction
+from engine.tasks.regression import NodeRegression
+from engine.tasks.task import Task
+
+TASKS: dict[str, type[Task]] = {"pdp": DistancePrediction, "nr": NodeRegression}

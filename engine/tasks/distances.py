@@ -1,0 +1,151 @@
+"""Pairwise distance prediction (`pdp`): recover shortest-path lengths from the embedding."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from engine.analysis.embedding import distortions, reconstruction
+from engine.analysis.fit import best_constant, best_head, fit_of
+from engine.errors import InputError
+from engine.geometry.space import Space
+from engine.graphs.graph import Graph
+from engine.models.encoder import Encoder
+from engine.tasks.pair_stress import PairStress
+from engine.tasks.task import Glance, Part, Report, Task, random_split, random_streams
+
+MAX_NODES = 10_000
+_GLANCE_PAIRS = 10_000
+
+
+@dataclass(frozen=True)
+class Pairs:
+    first: NDArray[np.int64]
+    second: NDArray[np.int64]
+    hops: NDArray[np.uint16]
+
+
+class PairSplit:
+    """All connected pairs i < j, split 70/15/15. The control shuffles their distances."""
+
+    def __init__(self, graph: Graph, seed: int, *, control: bool) -> None:
+        random, shuffler = random_streams(seed)
+        self.targets = np.triu(graph.hops)
+        connected = self.targets > 0
+        self.parts = np.full(connected.shape, len(Part), dtype=np.uint8)
+        self.parts[connected] = random_split(int(connected.sum()), random)
+        if control:
+            self.targets[connected] = shuffler.permutation(self.targets[connected])
+        self.glanced = self.pairs(Part.VAL, most=_GLANCE_PAIRS)
+
+    def pairs(self, part: Part, most: int | None = None) -> Pairs:
+        """The part's pairs; past `most`, every so many of them."""
+        places = np.flatnonzero(self.parts == part)
+        if most:
+            places = places[:: -(-len(places) // most)]
+        first, second = np.divmod(places, len(self.parts))
+        return Pairs(first, second, self.targets.ravel()[places])
+
+
+class DistancePrediction(Task):
+    """The prediction is a·d(zᵢ, zⱼ) + b, and the loss is its stress."""
+
+    title = "Distance prediction"
+    description = "Place the nodes so that distance in the space predicts hops in the graph."
+    examples = "pairs"
+    target = "distance"
+    settings = frozenset({"scale", "extra_dims"})
+    embeds_at_limit = True
+
+    def __init__(self, encoder: Encoder, seeds: list[int]) -> None:
+        super().__init__(encoder, seeds)
+        plan = encoder.plan
+        by_seed = {
+            seed: PairSplit(self.graph, seed, control=plan.spec.control) for seed in set(seeds)
+        }
+        self.splits = [by_seed[seed] for seed in seeds]
+        self._stress = PairStress(
+            [(s.targets, s.parts) for s in self.splits], plan.output_width, plan.device
+        )
+        self._learns_head = plan.spec.scale == "learned"
+        hold = nn.Parameter if self._learns_head else nn.Buffer
+        self.slope = hold(plan.randomness.constant(1, 1.0).data)
+        self.intercept = hold(plan.randomness.constant(1).data)
+
+    @classmethod
+    def count_examples(cls, graph: Graph) -> int:
+        sizes = np.bincount(graph.components)
+        return int((sizes * (sizes - 1) // 2).sum())
+
+    @classmethod
+    def memory(cls, graph: Graph, runs: int, seeds: int, device: torch.device) -> int:
+        # Each seed's split, and one run's final evaluation at a time.
+        return graph.nodes**2 * (3 * seeds + 40) + PairStress.memory(
+            graph.nodes, runs, seeds, device
+        )
+
+    @classmethod
+    def check(cls, graph: Graph) -> None:
+        super().check(graph)
+        if graph.nodes > MAX_NODES:
+            raise InputError(
+                f"Distance prediction trains on all pairs, and takes up to {MAX_NODES:,} nodes; "
+                f"{graph.name} has {graph.nodes:,}. Node regression takes larger graphs."
+            )
+
+    def forward(self, points: Tensor, space: Space) -> tuple[Tensor, Tensor]:
+        train, val = self._stress(points, space, self.slope, self.intercept)
+        return train, torch.stack([train.detach(), val])
+
+    def start_from(self, points: Tensor, space: Space) -> None:
+        if not self._learns_head:
+            return
+        for run, split in enumerate(self.splits):
+            pairs = split.pairs(Part.TRAIN, most=100_000)
+            distances = _distances_of(pairs, points[run], space.of_run(run))
+            self.slope.data[run], self.intercept.data[run] = best_head(pairs.hops, distances)
+
+    def head_slopes(self) -> list[float]:
+        return self.slope.flatten().tolist()
+
+    def glance(self, points: Tensor, space: Space, runs: list[int]) -> list[Glance]:
+        glances = []
+        for run in runs:
+            pairs = self.splits[run].glanced
+            distances = _distances_of(pairs, points[run], space.of_run(run))
+            glances.append(self._glance_at(run, pairs, distances))
+        return glances
+
+    def report(self, points: Tensor, space: Space, runs: list[int]) -> list[Report]:
+        return [self._report_on(run, points[run].cpu(), space.of_run(run)) for run in runs]
+
+    def _report_on(self, run: int, points: Tensor, space: Space) -> Report:
+        distances = space.all_distances(points).numpy()
+        val, test = (self.splits[run].pairs(part) for part in (Part.VAL, Part.TEST))
+        on_val, on_test = (
+            self._glance_at(run, p, distances[p.first, p.second]) for p in (val, test)
+        )
+        connected = self.splits[run].targets > 0
+        return Report(
+            val=on_val.fit.scores,
+            test=on_test.fit.scores,
+            constant={"val": best_constant(val.hops), "test": best_constant(test.hops)},
+            embedding=distortions(self.graph.hops[connected], distances[connected])
+            | reconstruction(self.graph, distances),
+            glance=on_test,
+        )
+
+    def _glance_at(self, run: int, pairs: Pairs, distances: NDArray[np.float64]) -> Glance:
+        predicted = self.slope[run].item() * distances + self.intercept[run].item()
+        ends, nodes = np.concatenate([pairs.first, pairs.second]), self.graph.nodes
+        totals = np.bincount(ends, np.tile(np.abs(predicted - pairs.hops), 2), nodes)
+        with np.errstate(invalid="ignore"):
+            node_errors = totals / np.bincount(ends, minlength=nodes)
+        return Glance(fit_of(pairs.hops, predicted), node_errors.astype(np.float32))
+
+
+def _distances_of(pairs: Pairs, points: Tensor, space: Space) -> NDArray[np.float64]:
+    first, second = torch.from_numpy(pairs.first), torch.from_numpy(pairs.second)
+    return space.pair_distances(points.cpu(), first, second).numpy()

@@ -1,0 +1,124 @@
+"""Node regression (`nr`): predict each node's distance from the root."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from engine.analysis.fit import Fit, best_constant, fit_of
+from engine.geometry.space import Space
+from engine.graphs.graph import Graph
+from engine.models.encoder import Encoder
+from engine.tasks.task import Glance, Part, Report, Task, random_split, random_streams
+
+TRAIN_PER_DEPTH, VAL_NODES = 20, 500
+
+
+class NodeSplit:
+    """The nodes that the root reaches, less the root. The control shuffles their targets.
+
+    A tree with plenty of nodes at every depth is split as the paper's wide tree: 20 training nodes
+    a depth, 500 for validation and the rest for test. Any other graph is split 70/15/15.
+    """
+
+    def __init__(self, graph: Graph, seed: int, *, control: bool) -> None:
+        random, shuffler = random_streams(seed)
+        labelled = np.flatnonzero(graph.depths > 0)
+        depths = graph.depths[labelled]
+        if control:
+            depths = shuffler.permutation(depths)
+        self.targets = np.zeros(graph.nodes, dtype=np.int64)
+        self.targets[labelled] = depths
+        self.parts = np.full(graph.nodes, len(Part), dtype=np.uint8)
+        self.parts[labelled] = (
+            _split_by_depth(depths, random)
+            if is_wide_tree(graph)
+            else random_split(len(labelled), random)
+        )
+
+    def fit(self, part: Part, predicted: NDArray[np.float64]) -> Fit:
+        return fit_of(self.targets[self.parts == part], predicted[self.parts == part])
+
+    def constant(self, part: Part) -> dict[str, float]:
+        return best_constant(self.targets[self.parts == part])
+
+    def glance(self, part: Part, predicted: NDArray[np.float64]) -> Glance:
+        errors = np.where(self.targets > 0, np.abs(predicted - self.targets), np.nan)
+        return Glance(self.fit(part, predicted), errors.astype(np.float32))
+
+
+class NodeRegression(Task):
+    """As in the paper, the loss is the mean squared error and validation watches stress."""
+
+    title = "Node regression"
+    description = "Predict how many hops each node lies from the root."
+    examples = "nodes"
+    target = "depth"
+
+    def __init__(self, encoder: Encoder, seeds: list[int]) -> None:
+        super().__init__(encoder, seeds)
+        self.head = encoder.readout()
+        control = encoder.plan.spec.control
+        self.splits = [NodeSplit(self.graph, seed, control=control) for seed in seeds]
+
+        targets = np.stack([split.targets for split in self.splits])
+        parts = np.stack([split.parts for split in self.splits])
+        train, val = ((parts == p) / (parts == p).sum(1, keepdims=True) for p in list(Part)[:2])
+        squares = np.maximum(targets, 1) ** 2
+        weights = np.stack([train, train / squares, val / squares])
+        self.targets = nn.Buffer(torch.tensor(targets, dtype=torch.float32), persistent=False)
+        self.weights = nn.Buffer(torch.tensor(weights, dtype=torch.float32), persistent=False)
+
+    @classmethod
+    def count_examples(cls, graph: Graph) -> int:
+        return int((graph.depths > 0).sum())
+
+    @classmethod
+    def memory(cls, graph: Graph, runs: int, seeds: int, device: torch.device) -> int:
+        return graph.nodes * runs * 120
+
+    def forward(self, points: Tensor, space: Space) -> tuple[Tensor, Tensor]:
+        errors = self.head(points, space).squeeze(1) - self.targets
+        means = (self.weights * errors.square()).sum(dim=-1)
+        return means[0], means[1:].detach()
+
+    def glance(self, points: Tensor, space: Space, runs: list[int]) -> list[Glance]:
+        predicted = self._predict(points, space)
+        return [self.splits[run].glance(Part.VAL, predicted[run]) for run in runs]
+
+    def report(self, points: Tensor, space: Space, runs: list[int]) -> list[Report]:
+        predicted, reports = self._predict(points, space), []
+        for run in runs:
+            split = self.splits[run]
+            on_test = split.glance(Part.TEST, predicted[run])
+            reports.append(
+                Report(
+                    val=split.fit(Part.VAL, predicted[run]).scores,
+                    test=on_test.fit.scores,
+                    constant={"val": split.constant(Part.VAL), "test": split.constant(Part.TEST)},
+                    embedding={},
+                    glance=on_test,
+                )
+            )
+        return reports
+
+    def _predict(self, points: Tensor, space: Space) -> NDArray[np.float64]:
+        return self.head(points, space).squeeze(1).double().cpu().numpy()
+
+
+def is_wide_tree(graph: Graph) -> bool:
+    widths = np.bincount(graph.depths[graph.depths > 0])[1:]
+    return bool(
+        len(graph.edges) == widths.sum()
+        and widths.min() >= 2 * TRAIN_PER_DEPTH
+        and widths.sum() - TRAIN_PER_DEPTH * len(widths) >= 2 * VAL_NODES
+    )
+
+
+def _split_by_depth(depths: NDArray[np.int64], random: np.random.Generator) -> NDArray[np.uint8]:
+    parts = np.full(len(depths), Part.TEST, dtype=np.uint8)
+    for depth in np.unique(depths):
+        level = np.flatnonzero(depths == depth)
+        parts[random.choice(level, TRAIN_PER_DEPTH, replace=False)] = Part.TRAIN
+    parts[random.choice(np.flatnonzero(parts == Part.TEST), VAL_NODES, replace=False)] = Part.VAL
+    return parts

@@ -1,0 +1,49 @@
+"""Where to train, and how much room there is."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psutil
+import torch
+
+from engine.errors import InputError
+
+_CORES = torch.get_num_threads()
+_BYTES_A_THREAD = 100_000_000
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """`auto` takes CUDA where present, else the CPU."""
+    if name not in ("auto", "cpu", "cuda"):
+        raise InputError(f"device must be 'auto', 'cpu' or 'cuda', not {name!r}.")
+    if name == "cuda" and not torch.cuda.is_available():
+        raise InputError(
+            "No CUDA device is available to this build of torch. Use the device 'cpu'."
+        )
+    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def device_name(device: torch.device) -> str:
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else "CPU"
+
+
+def free_memory(device: torch.device) -> int:
+    """Bytes. Tables are built on the host first, so its memory counts for CUDA too."""
+    on_host = psutil.virtual_memory().available
+    return min(on_host, torch.cuda.mem_get_info(device)[0]) if device.type == "cuda" else on_host
+
+
+@contextmanager
+def cpu_tuned_for(memory: int) -> Iterator[None]:
+    """Set up the calling thread for work of this size.
+
+    torch's threads wait for one another at every operation. Small work gains nothing from them,
+    and with every core taken, one busy browser makes training ten times slower.
+    """
+    torch.set_flush_denormal(True)  # Weights that decay to nothing would slow the CPU as much.
+    before = torch.get_num_threads()
+    torch.set_num_threads(max(min(memory // _BYTES_A_THREAD, _CORES - 1), 1))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

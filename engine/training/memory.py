@@ -1,0 +1,34 @@
+"""How much memory a stack will take, estimated before any is taken."""
+
+from collections.abc import Sequence
+
+import torch
+
+from engine.graphs.features import input_width
+from engine.graphs.graph import Graph
+from engine.spec import RunSpec
+from engine.tasks import TASKS
+
+_COPIES_OF_A_WEIGHT = 7  # itself, its gradient twice, Adam's two moments, a checkpoint and a swap
+_TENSORS_A_LAYER, _TENSORS_A_GATED_LAYER, _TENSORS_A_LOCAL_LAYER = 10, 6, 20
+
+
+def estimate_memory(graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
+    """An upper estimate in bytes, for resolved specs that train as one stack."""
+    spec, nodes = specs[0], graph.nodes
+    edges, inputs = 2 * len(graph.edges) + nodes, input_width(graph, spec.features)
+    output = spec.dim + spec.extra_dims
+    widths = [output] if spec.model == "points" else [spec.hidden] * (spec.layers - 1) + [output]
+    on_edges = _TENSORS_A_GATED_LAYER * (spec.attention or spec.model == "gat")
+    on_edges += _TENSORS_A_LOCAL_LAYER * spec.local_aggregation
+
+    weights = sum(a * b for a, b in zip([inputs, *widths], widths, strict=False))
+    values = _COPIES_OF_A_WEIGHT * weights * (3 if spec.attention else 1)
+    values += sum(width + 4 for width in widths) * (_TENSORS_A_LAYER * nodes + on_edges * edges)
+    values += 30 * nodes * (output + 2)  # the float64 points and their Lorentz factors
+    if spec.dropout or spec.model == "hybonet":
+        values += 4 * nodes * inputs
+    shared = 24 * nodes * inputs + 200 * edges
+    seeds = len({run.seed for run in specs})
+    for_task = TASKS[spec.task].memory(graph, len(specs), seeds, device)
+    return shared + 4 * values * len(specs) + for_task

@@ -1,0 +1,53 @@
+"""Everything that a stack of runs learns."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from engine.geometry.curvature import Curvature
+from engine.geometry.space import Space
+from engine.graphs.graph import Graph
+from engine.models import MODELS
+from engine.models.encoder import Blueprint
+from engine.models.randomness import Randomness
+from engine.spec import RunSpec
+from engine.tasks import TASKS
+
+_FIRST_LEARNED_CURVATURE = 1.0
+
+
+class Network(nn.Module):
+    """Curvature, encoder and task head, for resolved specs that differ in seed and c alone."""
+
+    def __init__(self, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> None:
+        super().__init__()
+        self.spec = spec = specs[0]
+        seeds = [run.seed for run in specs]
+        self.randomness = Randomness(seeds, device)
+        self.curvature = Curvature(
+            [_FIRST_LEARNED_CURVATURE if s.curvature == "learn" else s.curvature for s in specs],
+            device,
+            learned=spec.curvature == "learn",
+        )
+        with torch.no_grad():
+            plan = Blueprint(graph, spec, self.curvature(), self.randomness, device)
+            self.encoder = MODELS[spec.model](plan)
+            self.task = TASKS[spec.task](self.encoder, seeds)
+            self.to(device)
+            if self.encoder.starts_laid_out:
+                self.task.start_from(*self.embed(spare_width=None))
+
+    def embed(self, spare_width: Tensor | None) -> tuple[Tensor, Space]:
+        """The points and their space. Spare coordinates are scaled, or dropped where None."""
+        space = self.curvature()
+        points = self.encoder(space)
+        if self.spec.extra_dims:
+            points, spare = points.split([self.spec.dim, self.spec.extra_dims], dim=-2)
+            if spare_width is not None:
+                points = torch.cat([points, spare * spare_width], dim=-2)
+        return (space.clip(points) if self.task.embeds_at_limit else points), space
+
+    def forward(self, spare_width: Tensor | None) -> tuple[Tensor, Tensor]:
+        """Each run's loss, and its stress on training and validation data."""
+        return self.task(*self.embed(spare_width))

@@ -1,0 +1,104 @@
+"""Looking at a stack from outside: snapshots on the way, and results at the end."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import Tensor
+
+from engine.geometry.projection import Camera
+from engine.geometry.space import Space
+from engine.graphs.graph import Graph
+from engine.results import Snapshot
+from engine.spec import RunSpec
+from engine.tasks.task import Glance
+from engine.training.stack import Stack
+
+
+class Observer:
+    """Changes nothing in training, so a watched run ends exactly as an unwatched one."""
+
+    def __init__(self, graph: Graph, stack: Stack) -> None:
+        self._stack = stack
+        self._cameras = [Camera(graph.centre, graph.nodes) for _ in stack.specs]
+
+    def snapshots(self, runs: list[int]) -> dict[int, tuple[Snapshot, NDArray[np.float64]]]:
+        """The runs as they are now, each with its full points; none for one that is not finite."""
+        with self._stack.evaluating() as network:
+            points, space = network.embed(self._stack.spare_width())
+            finite = points.flatten(1).isfinite().all(dim=1).tolist()
+            runs = [run for run in runs if finite[run]]
+            glances, on_host = network.task.glance(points, space, runs), points.cpu()
+            return {
+                run: (
+                    self._snapshot(run, self._stack.epoch, on_host[run], space, glance),
+                    on_host[run].T.numpy(),
+                )
+                for run, glance in zip(runs, glances, strict=True)
+                if math.isfinite(glance.fit.stress)
+            }
+
+    def outcomes(self, runs: list[int]) -> dict[int, dict[str, Any]]:
+        """What each run's checkpoint gives a `RunResult`, with its last frame as `final`."""
+        ledger, history, outcomes = self._stack.ledger(), self._stack.history(), {}
+        with self._stack.at_checkpoints() as network:
+            points, space = network.embed(spare_width=None)
+            # Only a run that overflowed before its first update has no finite state to keep.
+            points = points.nan_to_num(0, 0, 0)
+            reports, on_host = network.task.report(points, space, runs), points.cpu()
+            for run, report in zip(runs, reports, strict=True):
+                _, last_epoch, kept_epoch = ledger[run]
+                outcomes[run] = {
+                    "epochs": last_epoch,
+                    "kept_epoch": kept_epoch,
+                    "val": _finite(report.val),
+                    "test": _finite(report.test),
+                    "constant": report.constant,
+                    "embedding": _finite(report.embedding),
+                    "final": self._snapshot(run, last_epoch, on_host[run], space, report.glance),
+                    "history": history[run, : last_epoch + 1].copy(),
+                    "points": on_host[run].T.numpy().copy(),
+                    "weights": {
+                        name: values[run].cpu().numpy().copy()
+                        for name, values in network.state_dict().items()
+                        if values.dim()
+                    },
+                }
+        return outcomes
+
+    def _snapshot(
+        self, run: int, epoch: int, points: Tensor, spaces: Space, glance: Glance
+    ) -> Snapshot:
+        space = spaces.of_run(run)
+        curvature, slopes = float(space.curvature), self._stack.network.task.head_slopes()
+        picture, error = self._cameras[run].picture(space, space.clip(points))
+        return Snapshot(
+            epoch=epoch,
+            curvature=curvature,
+            effective_curvature=curvature / slopes[run] ** 2 if slopes and slopes[run] else None,
+            share_at_limit=float(space.at_limit(points).double().mean()),
+            dims=len(points),
+            projection_error=error,
+            fit=glance.fit,
+            picture=picture.T.numpy().copy(),
+            node_errors=glance.node_errors,
+        )
+
+
+def advice_after_divergence(spec: RunSpec, epoch: int) -> str:
+    remedies = [f"a learning rate of {min(spec.learning_rate / 10, 0.01):.2g}"]
+    if not spec.gradient_clip:
+        remedies.append("a gradient clip of 1")
+    if spec.aggregation == "sum":
+        remedies.append("mean aggregation")
+    if epoch == 0:
+        remedies = ["smaller features", "fewer layers", *remedies[1:]]
+    return (
+        f"The loss blew up by epoch {epoch}; the last good state is kept. "
+        f"Try {', or '.join(remedies)}."
+    )
+
+
+def _finite(scores: dict[str, float | None]) -> dict[str, float | None]:
+    return {name: v if v is not None and math.isfinite(v) else None for name, v in scores.items()}

@@ -1,0 +1,58 @@
+"""From the settings that a user gave to a complete spec."""
+
+from typing import Any
+
+from engine.errors import InputError
+from engine.graphs.graph import Graph
+from engine.models import MODELS
+from engine.spec import RunSpec
+from engine.tasks import TASKS
+from engine.training.paper_preset import paper_row, paper_settings
+from engine.training.tuned_preset import tuned_settings
+
+_OPTIONAL = frozenset().union(*(kind.settings for kind in [*MODELS.values(), *TASKS.values()]))
+
+
+def settings_of(task: str, model: str) -> list[str]:
+    """The settings that mean something for this task and model."""
+    unused = _OPTIONAL - MODELS[model].settings - TASKS[task].settings
+    return [name for name in RunSpec.model_fields if name not in unused]
+
+
+def resolve(graph: Graph, spec: RunSpec) -> RunSpec:
+    """Fill in the preset, or refuse a run that cannot be trained.
+
+    Runs that would train alike resolve alike: a flat model's curvature becomes 0, and a setting
+    that the model lacks takes its default.
+    """
+    kind = MODELS[spec.model]
+    if kind.tasks is not None and spec.task not in kind.tasks:
+        raise InputError(
+            f"The model {spec.model} serves only {', '.join(sorted(kind.tasks))}, not {spec.task}."
+        )
+    TASKS[spec.task].check(graph)
+
+    actual = spec
+    if kind.flat_twin and spec.curvature == 0:
+        actual = spec.but(model=kind.flat_twin)
+    settings = _preset(graph, actual, asked=spec) | actual.model_dump(exclude_unset=True)
+    if not MODELS[actual.model].curved:
+        settings["curvature"] = 0.0
+    if graph.features is None:
+        settings["features"] = "structural"
+    used = settings_of(actual.task, actual.model)
+    return RunSpec(**RunSpec().model_dump() | {k: v for k, v in settings.items() if k in used})
+
+
+def flat_twin(graph: Graph, spec: RunSpec) -> RunSpec | None:
+    """The same run at c = 0, resolved; None for a run that is flat already."""
+    if resolve(graph, spec).curvature == 0:
+        return None
+    return resolve(graph, spec.but(curvature=0))
+
+
+def _preset(graph: Graph, spec: RunSpec, *, asked: RunSpec) -> dict[str, Any]:
+    if spec.preset == "tuned":
+        return tuned_settings(graph, spec)
+    # A flat twin that the authors never ran borrows its sibling's setting.
+    return paper_settings(graph.name, spec if paper_row(graph.name, spec) else asked)

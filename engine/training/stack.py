@@ -1,0 +1,148 @@
+"""The training loop: many runs along one tensor axis, each with its own stop and checkpoint."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from enum import IntEnum
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from engine.graphs.graph import Graph
+from engine.spec import RunSpec
+from engine.training.cuda_graph import Captured
+from engine.training.network import Network
+from engine.training.optimiser import Optimiser
+from engine.training.schedule import learning_rates, spare_widths
+
+MIN_EPOCHS = 100
+"""Early stopping never comes sooner, as in the paper."""
+_BLOW_UP, _BLOWN_EPOCHS = 100.0, 25
+"""A run has diverged once its stress stays this many times above its start for so many epochs."""
+
+
+class State(IntEnum):
+    TRAINING = 0
+    DONE = 1
+    DIVERGED = 2
+
+
+class Stack:
+    """Trains resolved specs that differ in seed and curvature alone.
+
+    All bookkeeping stays on the device, so a step never waits for it and CUDA can replay the step
+    as one graph. A run that has ended is carried along; its checkpoint no longer changes.
+    """
+
+    def __init__(self, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> None:
+        self.specs, self.spec, self.device = tuple(specs), specs[0], device
+        self.network = Network(graph, specs, device)
+        self.epoch = 0
+        """Updates made so far."""
+        self._optimiser = Optimiser(self.network)
+        self._rates, self._widths = learning_rates(self.spec), spare_widths(self.spec)
+        self.settled_from = int(np.count_nonzero(self._widths))
+        """The first epoch whose spare coordinates are exactly zero, and so whose figures count."""
+        self._schedule = torch.tensor(np.stack([self._rates, self._widths], axis=1), device=device)
+
+        runs = len(specs)
+        self._clock = torch.zeros(1, dtype=torch.int64, device=device)
+        self._history = torch.zeros(
+            self.spec.epochs + 1, 2, runs, dtype=torch.float32, device=device
+        )
+        self._ledger = torch.zeros(4, runs, dtype=torch.int64, device=device)
+        self._states, self._last_epochs, self._kept_epochs, self._blown_for = self._ledger
+        self._best = self._history.new_full((runs,), torch.inf)
+        self._parameters = [parameter.data for parameter in self.network.parameters()]
+        self._kept = [parameter.clone() for parameter in self._parameters]
+        self._advance = (
+            Captured(self._step, self.network.randomness.for_dropout)
+            if device.type == "cuda"
+            else self._step
+        )
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether the last epoch has been evaluated."""
+        return self.epoch > self.spec.epochs
+
+    def step(self) -> None:
+        """Evaluate the present weights, then update them."""
+        self._advance()
+        self._optimiser.step_on_manifolds(float(self._rates[self.epoch]))
+        self.epoch += 1
+
+    def ledger(self) -> list[tuple[State, int, int]]:
+        """Each run's state, last epoch and checkpoint's epoch. Waits for the device."""
+        return [(State(state), last, kept) for state, last, kept in self._ledger[:3].T.tolist()]
+
+    def history(self) -> np.ndarray:
+        """`(runs, epochs evaluated, 2)`: stress on training and validation data."""
+        return self._history[: self.epoch].permute(2, 0, 1).cpu().numpy()
+
+    def spare_width(self) -> Tensor | None:
+        """The present factor on the spare coordinates; None once they are gone."""
+        return self._schedule[self.epoch, 1] if self.epoch < self.settled_from else None
+
+    @contextmanager
+    def evaluating(self) -> Iterator[Network]:
+        self.network.eval()
+        try:
+            with torch.no_grad():
+                yield self.network
+        finally:
+            self.network.train()
+
+    @contextmanager
+    def at_checkpoints(self) -> Iterator[Network]:
+        """The network with each run's best weights, for evaluation."""
+        present = [parameter.clone() for parameter in self._parameters]
+        _copy(self._parameters, self._kept)
+        try:
+            with self.evaluating() as network:
+                yield network
+        finally:
+            _copy(self._parameters, present)
+
+    def _step(self) -> None:
+        rate, width = self._schedule.index_select(0, self._clock)[0]
+        loss, stress = self.network(width)
+        if self.spec.dropout:
+            with self.evaluating() as network:
+                stress = network(width)[1]
+        self._record(loss.detach(), stress)
+        self._optimiser.step(loss, rate.float())
+        self.network.curvature.keep_in_bounds()
+        self._clock += 1
+
+    def _record(self, loss: Tensor, stress: Tensor) -> None:
+        """Update each run's history, checkpoint and state from this epoch's evaluation."""
+        epoch, (train, val) = self._clock, stress
+        self._history.index_copy_(0, epoch, stress.unsqueeze(0))
+        training = self._states == State.TRAINING.value
+        finite = (loss + train + val).isfinite()
+
+        better = training & finite & ((val < self._best) | (epoch == self.settled_from))
+        self._best.copy_(torch.where(better, val, self._best))
+        self._kept_epochs.copy_(torch.where(better, epoch, self._kept_epochs))
+        self._last_epochs.copy_(torch.where(training, epoch, self._last_epochs))
+        self._keep(better)
+
+        blown = train > _BLOW_UP * self._history[0, 0].clamp(min=1)
+        self._blown_for.add_(1).mul_(blown)
+        done = epoch == self.spec.epochs
+        diverged = ~finite | (self._blown_for >= _BLOWN_EPOCHS) | (blown & done)
+        if self.spec.patience:
+            stale = epoch - self._kept_epochs >= self.spec.patience
+            done = done | (stale & (epoch >= max(MIN_EPOCHS, self.settled_from)))
+        ending = torch.where(diverged, State.DIVERGED.value, done * State.DONE.value)
+        self._states += ending * training
+
+    def _keep(self, runs: Tensor) -> None:
+        for kept, parameter in zip(self._kept, self._parameters, strict=True):
+            torch.where(runs.view(-1, *[1] * (kept.dim() - 1)), parameter, kept, out=kept)
+
+
+def _copy(targets: list[Tensor], sources: list[Tensor]) -> None:
+    for target, source in zip(targets, sources, strict=True):
+        target.copy_(source)

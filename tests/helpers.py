@@ -1,0 +1,42 @@
+import torch
+
+from engine.spec import RunSpec
+from engine.training.network import Network
+from engine.training.resolve import resolve
+from engine.training.stack import Stack
+
+CPU = torch.device("cpu")
+
+# Settings that a test can rely on, whatever the tuned preset becomes.
+PLAIN = {
+    "layers": 2, "hidden": 8, "activation": "tanh", "aggregation": "mean", "self_loops": True,
+    "dropout": 0, "weight_decay": 0, "feature_decay": 0, "gradient_clip": 0, "extra_dims": 0,
+    "learning_rate": 0.01, "epochs": 30,
+}  # fmt: skip
+
+
+def plain(**settings):
+    return RunSpec(**PLAIN | settings)
+
+
+def network_of(graph, **settings):
+    """One run, with biases that are not zero so that they are tested too."""
+    network = Network(graph, [resolve(graph, plain(**settings))], CPU)
+    generator = torch.Generator().manual_seed(1)
+    for name, parameter in network.encoder.named_parameters():
+        if name.endswith(".bias"):
+            parameter.data = 0.1 * torch.randn(parameter.shape, generator=generator)
+    return network
+
+
+def trained(graph, specs, device=CPU, before_step=lambda stack: None):
+    stack = Stack(graph, [resolve(graph, spec) for spec in specs], device)
+    while not stack.exhausted:
+        before_step(stack)
+        stack.step()
+    return stack
+
+
+def random_points(*shape, seed=0, spread=1.0):
+    generator = torch.Generator().manual_seed(seed)
+    return spread * torch.randn(*shape, dtype=torch.float64, generator=generator)

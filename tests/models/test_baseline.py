@@ -1,0 +1,69 @@
+"""The fast path against plain geoopt and PyG, in values and gradients."""
+
+import pytest
+import torch
+from torch.testing import assert_close
+
+from benchmarks.baseline import PlainDistances, PlainRegression
+from engine.graphs.catalogue import load_named
+from engine.graphs.graph import Graph
+from tests.helpers import network_of
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        *(("tree:3,3", {"curvature": c, "dim": dim}) for c in (0, 0.1, 4) for dim in (2, 16)),
+        ("tree", {"dim": 2}),  # several bands of pairs
+        ("tree:3,3", {"task": "nr", "curvature": 0.3, "layers": 4, "last_activation": True}),
+        ("tree:3,3", {"task": "nr", "aggregation": "sum", "self_loops": False}),
+    ],
+)
+def test_values_and_gradients_match(name, settings):
+    graph = load_named(name)
+    # geoopt's ball is an oracle only well inside its rim.
+    graph = Graph.from_edges(name, graph.edges, features=graph.features / 4, root=0)
+    network = network_of(graph, **settings)
+    on_distances = network.spec.task == "pdp"
+    plain = (PlainDistances if on_distances else PlainRegression)(
+        graph, network.spec, torch.float64
+    )
+
+    linears = [
+        (a.linear, b) for a, b in zip(network.encoder.layers, plain.encoder.layers, strict=True)
+    ]
+    if on_distances:
+        network.task.slope.data += 0.3
+        network.task.intercept.data += 0.2
+        twins = [(network.task.slope, plain.slope), (network.task.intercept, plain.intercept)]
+    else:
+        linears.append((network.task.head.linear, plain.head))
+        twins = []
+    twins += [
+        (getattr(a, part), getattr(b, part)) for a, b in linears for part in ("weight", "bias")
+    ]
+    for ours, theirs in twins:
+        theirs.data = ours.data.double().view_as(theirs)
+
+    (loss, stress), (expected_loss, expected_val) = network(None), plain()
+    assert loss.item() == pytest.approx(expected_loss.item(), rel=1e-5)
+    assert stress[1].item() == pytest.approx(expected_val.item(), rel=1e-5)
+    (loss.sum() + expected_loss).backward()
+    for ours, theirs in twins:
+        scale = theirs.grad.abs().max().item()
+        assert_close(
+            ours.grad.double().view_as(theirs), theirs.grad, rtol=0, atol=1e-4 * scale + 1e-7
+        )
+
+
+@pytest.mark.parametrize("c", [0.01, 1])
+def test_a_learned_curvatures_gradient_matches_finite_differences(small_tree, c):
+    network = network_of(small_tree, curvature="learn")
+    logarithm = network.curvature.logarithm
+    logarithm.data.fill_(c).log_()
+    network(None)[0].backward()
+    losses = []
+    for step in (0.05, -0.1):
+        logarithm.data += step
+        losses.append(network(None)[0].item())
+    assert logarithm.grad.item() == pytest.approx((losses[0] - losses[1]) / 0.1, rel=0.02)

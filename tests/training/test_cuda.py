@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+import torch
+
+from engine import Job, RunSpec, train
+from engine.graphs.catalogue import load_named
+from engine.runs.job import Watching
+from engine.training.memory import estimate_memory
+from engine.training.resolve import resolve
+from tests.helpers import plain, trained
+from tests.training.test_stack import CELLS
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+CUDA = torch.device("cuda")
+
+
+@pytest.mark.parametrize(("task", "model"), CELLS)
+@pytest.mark.parametrize("curvatures", [(0.1, 4), ("learn", "learn")])
+def test_cuda_follows_the_cpu(small_tree, task, model, curvatures):
+    extras = {"attention": True, "local_aggregation": True, "clip": True, "gradient_clip": 1}
+    specs = [
+        plain(
+            task=task, model=model, curvature=c, seed=seed, epochs=20, extra_dims=2, dim=6, **extras
+        )
+        for seed, c in enumerate(curvatures)
+    ]
+    on_cpu, on_cuda = trained(small_tree, specs), trained(small_tree, specs, CUDA)
+    np.testing.assert_allclose(on_cuda.history(), on_cpu.history(), rtol=5e-3)
+
+
+@pytest.mark.parametrize("model", ["hgcn", "gat", "hybonet"])
+def test_cuda_repeats_exactly_and_stacks_with_dropout(model):
+    tree = load_named("tree")
+    specs = [plain(model=model, dim=6, dropout=0.2, attention=True, seed=seed) for seed in (0, 1)]
+    first, second = (trained(tree, specs, CUDA).history() for _ in range(2))
+    assert np.array_equal(first, second)
+    np.testing.assert_allclose(trained(tree, specs[1:], CUDA).history()[0], first[1], rtol=5e-3)
+
+
+def test_watched_jobs_share_the_device_and_end_as_unwatched_ones(small_tree):
+    specs = [
+        RunSpec(model=m, task=t, epochs=200) for t in ("pdp", "nr") for m in ("hgcn", "hybonet")
+    ]
+    jobs = [Job(small_tree, [spec], watching=Watching(live=True)).start() for spec in specs]
+    for spec, job in zip(specs, jobs, strict=True):
+        (result,) = job.wait()
+        assert (result.status, result.device) == ("done", torch.cuda.get_device_name())
+        assert np.array_equal(result.points, train(small_tree, spec, again=True).points)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"model": "gat", "dim": 64}, {"task": "nr", "model": "hybonet", "attention": True}],
+)
+def test_the_memory_estimate_covers_what_is_taken(settings):
+    graph = load_named("tree:3,7")
+    specs = [resolve(graph, RunSpec(epochs=8, seed=seed, **settings)) for seed in range(4)]
+    trained(graph, specs[:1], CUDA)  # The libraries' own workspaces come first.
+    before = torch.cuda.memory_allocated()
+    torch.cuda.reset_peak_memory_stats()
+    trained(graph, specs, CUDA)
+    assert torch.cuda.max_memory_allocated() - before <= estimate_memory(graph, specs, CUDA)
