@@ -23,7 +23,7 @@ class PlainHGCN(nn.Module):
     def __init__(self, graph: Graph, spec: RunSpec, dtype: torch.dtype) -> None:
         super().__init__()
         data = graph.to_pyg()
-        edges = add_self_loops(data.edge_index)[0] if spec.self_loops else data.edge_index
+        edges = add_self_loops(data.edge_index)[0] if spec.self_weight else data.edge_index
         self.features, self.edges = nn.Buffer(data.x.to(dtype)), nn.Buffer(edges)
         self.ball = geoopt.Stereographic(k=torch.tensor(-float(spec.curvature), dtype=dtype))
         self.aggregate = SimpleConv(aggr=spec.aggregation)

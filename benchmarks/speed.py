@@ -18,7 +18,7 @@ ROUNDS, ROUND_SECONDS, WARM_UP_EPOCHS = 5, 0.5, 5
 # The authors' dim-3 regression network. The rate is low so that no timed run turns into NaNs.
 REGRESSION = RunSpec(
     task="nr", dim=3, hidden=3, layers=7, activation="tanh", last_activation=True,
-    aggregation="sum", self_loops=False, weight_decay=0.01, learning_rate=0.001, epochs=100_000,
+    aggregation="sum", self_weight=0, weight_decay=0.01, learning_rate=0.001, epochs=100_000,
 )  # fmt: skip
 CURVATURES = (0, 0.001, 0.01, 0.1, 0.3, 1, 10, 100)
 

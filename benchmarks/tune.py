@@ -8,7 +8,7 @@ import json
 import math
 import random
 import statistics
-import sys
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -30,6 +30,7 @@ CASES: dict[str, list[tuple[str, int, float | str]]] = {
     "nr-few-labels": [("wide-tree", 2, 1), ("wide-tree", 3, 1)],
 }
 SEEDS = {"pdp": range(100, 103), "nr": range(100, 103), "nr-few-labels": range(100, 106)}
+TRIALS = {"pdp": 24, "nr": 32}
 GOOD_ENOUGH = {"stress": 0.001, "mae": 0.02}
 """Added to each score, so that polishing an easy case cannot outweigh failing a hard one."""
 
@@ -53,13 +54,13 @@ CHOICES: dict[str, dict[str, list[Any]]] = {
         "weight_decay": [0, 1e-4, 1e-3, 0.01, 0.03, 0.1],
         "feature_decay": [0, 0.03, 0.3, 3, 30],
         "dropout": [0, 0.05, 0.2],
-        "self_loops": [True, False],
+        "self_weight": [1, 0],
     },
 }
-_REGRESSION = {"gradient_clip": 1, "dropout": 0, "self_loops": True, "learning_rate": 0.1}
+_REGRESSION = {"gradient_clip": 1, "dropout": 0, "self_weight": 1, "learning_rate": 0.1}
 STARTS: dict[str, list[Settings]] = {
     "pdp": [
-        {"activation": "relu", "aggregation": "mean", "gradient_clip": 0, "layers": 3}
+        {"activation": "relu", "aggregation": "mean", "gradient_clip": 0.1, "layers": 3}
         | {"learning_rate": 0.02, "weight_decay": 0}
     ],
     "nr": [
@@ -73,7 +74,7 @@ STARTS: dict[str, list[Settings]] = {
         )
         for start in [
             ("tanh", "sum", 3, 8, 0, 0.3),
-            ("none", "mean", 3, 2, 0.01, 0),
+            ("none", "mean", 3, 4, 0.03, 0),
             ("silu", "symmetric", 5, 16, 1e-4, 0),
         ]
     ],
@@ -106,14 +107,16 @@ def score(regime: str, model: str, settings: Settings, device: torch.device) -> 
     return statistics.geometric_mean(means)
 
 
-def main(regime: str, model: str, trials: int = 40, device: str = "auto") -> None:
-    """Print the entry for engine/training/tuned.json; each trial goes to standard error."""
+def main(regime: str, model: str, log: Path, device: str = "auto") -> None:
+    """Print the entry for engine/training/tuned.json. Trials already in the log are not rerun."""
+    log.touch()
+    known = dict(line.split("\t") for line in log.read_text().splitlines())
     task, draw = regime.partition("-")[0], random.Random(0)
     choices = {k: v for k, v in CHOICES[task].items() if k in settings_of(task, model)}
     queue = [{name: start[name] for name in choices} for start in STARTS[task]]
     tried: list[tuple[float, Settings]] = []
     with cpu_tuned_for(0):
-        while len(tried) < min(trials, math.prod(map(len, choices.values()))):
+        while len(tried) < min(TRIALS[task], math.prod(map(len, choices.values()))):
             if queue:
                 settings = queue.pop(0)
             else:  # Change a few settings of one of the best so far.
@@ -121,9 +124,12 @@ def main(regime: str, model: str, trials: int = 40, device: str = "auto") -> Non
                 parent = draw.choice(tried[:1] * 2 + tried[:3])[1]
                 settings = parent | {name: draw.choice(choices[name]) for name in changed}
             if all(settings != other for _, other in tried):
-                found = score(regime, model, settings, choose_device(device))
-                print(regime, model, f"{found:.5f}", json.dumps(settings), file=sys.stderr)
-                tried = sorted([*tried, (found, settings)], key=lambda trial: trial[0])
+                key = json.dumps([regime, model, settings])
+                if key not in known:
+                    known[key] = str(score(regime, model, settings, choose_device(device)))
+                    with log.open("a") as file:
+                        print(key, known[key], sep="\t", file=file)
+                tried = sorted([*tried, (float(known[key]), settings)], key=lambda trial: trial[0])
     print(json.dumps({regime: {model: tried[0][1]}}))
 
 

@@ -45,7 +45,7 @@ class RunSpec(BaseModel):
     patience: int = _setting(
         0, "Stop after this many epochs with no gain in validation; 0 never.", ge=0, le=100_000
     )
-    learning_rate: float = _setting(0.01, "Adam's step size, at its peak.", gt=0, le=1000)
+    learning_rate: float = _setting(0.01, "Adam's step size, at its peak.", ge=1e-6, le=1000)
     schedule: Literal["one-cycle", "constant"] = _setting(
         "one-cycle", "Warm the step size up and cool it down, or hold it."
     )
@@ -62,7 +62,9 @@ class RunSpec(BaseModel):
     last_activation: bool = _setting(False, "Apply the activation after the last layer too.")
     bias: bool = _setting(True, "Give each layer a bias.")
     aggregation: Aggregation = _setting("mean", "How neighbours' messages are weighted.")
-    self_loops: bool = _setting(True, "Count a node among its own neighbours.")
+    self_weight: float = _setting(
+        1.0, "How many neighbours a node's own message counts as; 0 none.", ge=0, le=100
+    )
     attention: bool = _setting(False, "Weigh each edge by a learned sigmoid gate.")
     local_aggregation: bool = _setting(
         False, "Aggregate in each node's own tangent space and not the origin's."
@@ -78,7 +80,7 @@ class RunSpec(BaseModel):
         "layout", "Start free points from a layout of a breadth-first tree, or at random."
     )
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, /, **settings: Any) -> None:
         try:
             super().__init__(**settings)
         except ValidationError as error:
@@ -93,9 +95,13 @@ class RunSpec(BaseModel):
             raise ValueError
         return value + 0.0  # −0.0 would hash to another run
 
-    def but(self, **changes: Any) -> Self:
+    def but(self, /, **changes: Any) -> Self:
         """A checked copy with these settings changed."""
         return type(self)(**{**self.model_dump(exclude_unset=True), **changes})
+
+    def each(self, name: str, written: str) -> list[Any]:
+        """The checked values of a setting, from a list such as `0,0.1,1`."""
+        return [getattr(self.but(**{name: text.strip()}), name) for text in written.split(",")]
 
 
 def _explain(error: ValidationError) -> str:

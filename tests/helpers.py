@@ -9,7 +9,7 @@ CPU = torch.device("cpu")
 
 # Settings that a test can rely on, whatever the tuned preset becomes.
 PLAIN = {
-    "layers": 2, "hidden": 8, "activation": "tanh", "aggregation": "mean", "self_loops": True,
+    "layers": 2, "hidden": 8, "activation": "tanh", "aggregation": "mean", "self_weight": 1,
     "dropout": 0, "weight_decay": 0, "feature_decay": 0, "gradient_clip": 0, "extra_dims": 0,
     "learning_rate": 0.01, "epochs": 30,
 }  # fmt: skip
@@ -17,6 +17,15 @@ PLAIN = {
 
 def plain(**settings):
     return RunSpec(**PLAIN | settings)
+
+
+def gentle(model):
+    """Twenty steps to compare runs over.
+
+    HyboNet with attention is chaotic at usual rates: a change in the last bits of its weights grows
+    to several per cent in that time.
+    """
+    return {"epochs": 20} | ({"learning_rate": 3e-4, "dim": 6} if model == "hybonet" else {})
 
 
 def network_of(graph, **settings):

@@ -26,6 +26,8 @@ class Fit:
     """1 − Σ(predicted − true)² / Σ(true − mean)². None where all true values are equal."""
     r2_means: float | None
     """The paper's R²: of a line through the mean at each true value, which hides the spread."""
+    constant: dict[str, float]
+    """The lowest `stress` and the lowest `mae` that any one number reaches on these true values."""
 
     @property
     def scores(self) -> dict[str, float | None]:
@@ -56,14 +58,11 @@ def fit_of(true: Hops, predicted: Values) -> Fit:
         mae=float(np.abs(errors).mean()),
         r2=float(1 - shares @ square / variance) if varied else None,
         r2_means=_squared_correlation(levels, means) if varied else None,
+        constant=_best_constant(levels, shares),
     )
 
 
-def best_constant(true: Hops) -> dict[str, float]:
-    """The lowest stress and the lowest MAE that any one number reaches on these very values."""
-    counts = np.bincount(true)
-    levels = np.flatnonzero(counts)
-    shares = counts[levels] / len(true)
+def _best_constant(levels: Hops, shares: Values) -> dict[str, float]:
     median = levels[np.searchsorted(np.cumsum(shares), 0.5)]
     return {
         "stress": float(max(1 - (shares @ levels**-1.0) ** 2 / (shares @ levels**-2.0), 0)),

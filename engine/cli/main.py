@@ -130,8 +130,8 @@ def sweep(
             others, task=task, scale=scale, seed=seed, preset=preset, epochs=epochs, layers=layers,
             hidden=hidden, control=control,
         )  # fmt: skip
-        models, dims = _values(spec, "model", model), _values(spec, "dim", dim)
-        curvatures = None if curvature is None else _values(spec, "curvature", curvature)
+        models, dims = spec.each("model", model), spec.each("dim", dim)
+        curvatures = None if curvature is None else spec.each("curvature", curvature)
         loaded = _load(graph)
         from engine.cli import tables
         from engine.runs import api
@@ -167,10 +167,6 @@ def _spec(others: list[str] | None, **options: Any) -> "RunSpec":
             raise InputError(f"Write --set as NAME=VALUE, not {setting!r}.")
         settings[name.strip().replace("-", "_")] = value.strip()
     return RunSpec(**settings)
-
-
-def _values(spec: "RunSpec", name: str, written: str) -> list[Any]:
-    return [getattr(spec.but(**{name: value.strip()}), name) for value in written.split(",")]
 
 
 def _load(name: str) -> "Graph":

@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.table import Table
 
-from engine.figures.wording import METRICS, curve_summary, describe, number
+from engine.figures.wording import METRICS, curve_rows, curve_summary, describe, number
 from engine.results import RunResult
 from engine.runs.api import SweepResult
 
@@ -33,19 +33,10 @@ def print_run(result: RunResult) -> None:
 
 def print_sweep(result: SweepResult) -> None:
     curve = result.curve("mae")
-    table = Table("Model", "dim", "c", "Val MAE", "Test MAE ↓", "Each seed's", "", box=None)
-    for point in curve.points:
-        seeds = ["diverged" if s.status == "diverged" else number(s.test) for s in point.seeds]
-        marks = ["best"] * (point is curve.best) + ["at limit"] * point.limit_decides
-        table.add_row(
-            point.model,
-            str(point.dim),
-            number(point.curvature),
-            number(point.val),
-            number(point.test),
-            " ".join(seeds),
-            ", ".join(marks),
-        )
+    rows = curve_rows(curve)
+    table = Table(*rows[0], box=None)
+    for row in rows:
+        table.add_row(*row.values())
     console = _console()
     console.print(table)
     console.print(curve_summary(curve))

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+from engine.graphs.catalogue import CATALOGUE, parse_name
+from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.runs.sweeps import Curve
 from engine.spec import RunSpec
+from engine.tasks import TASKS
+from engine.training.schedule import settled_from
 
 
 @dataclass(frozen=True)
@@ -71,3 +75,64 @@ def curve_summary(curve: Curve) -> str:
         f"Best on validation: {which}. Its median test {name} is {number(best.test)}, "
         f"against {' and '.join(rivals)}."
     )
+
+
+def curve_rows(curve: Curve) -> list[dict[str, str]]:
+    label = METRICS[curve.metric].label
+    return [
+        {
+            "c": number(point.curvature),
+            "Model": point.model,
+            "dim": str(point.dim),
+            f"Validation {label}": number(point.val),
+            f"Test {label}": number(point.test),
+            "Test, each seed": ", ".join(
+                "diverged" if seed.status == "diverged" else number(seed.test)
+                for seed in point.seeds
+            ),
+            "Note": ", ".join(
+                ["best"] * (point is curve.best) + ["at limit"] * point.limit_decides
+            ),
+        }
+        for point in curve.points
+    ]
+
+
+def describe_graph(graph: Graph, spec: RunSpec) -> str:
+    """A heading in Markdown, for a graph from the catalogue."""
+    title = CATALOGUE[parse_name(graph.name)[0]].title
+    task = TASKS[spec.task].title + ", shuffled targets" * spec.control
+    return f"**{title}**, {graph.nodes:,} nodes · {task}"
+
+
+def curvature_remark(spec: RunSpec) -> str:
+    """What c acts through in this run, so that its effect is not read as more than it is."""
+    if spec.task != "pdp":
+        return MODELS[spec.model].curvature_acts_through(spec)
+    if spec.scale == "fixed":
+        return (
+            "One edge is fixed at one unit of length, so c sets how much room there is around a "
+            "node. Once points reach the radius limit (√c·r = 16), precision decides and not geometry."
+        )
+    return (
+        "Predictions are a·d + b with a and b learned, and a change of scale largely undoes a "
+        "change of c. The effective curvature c/a² is what an edge feels."
+    )
+
+
+def run_remarks(graph: Graph, spec: RunSpec) -> list[str]:
+    """What a viewer should know about how a resolved spec is trained."""
+    remarks = [*graph.notes]
+    if spec.curvature != 0:
+        remarks.append(curvature_remark(spec))
+    if spec.extra_dims:
+        remarks.append(
+            f"Training starts with {spec.extra_dims} spare dimensions, in which branches can pass "
+            f"one another. They are gone by epoch {settled_from(spec)}; only later epochs count."
+        )
+    if spec.model == "points" and spec.start == "layout":
+        remarks.append("The points start from a layout of a breadth-first tree: see epoch 0.")
+    elif spec.model != "points" and spec.features != "given":
+        own = "the graph's own features and " * (spec.features == "both")
+        remarks.append(f"The inputs are {own}noise diffused along the edges.")
+    return [*remarks, "Rings mark distance from the centre."]

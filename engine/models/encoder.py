@@ -30,7 +30,7 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
 NETWORK_SETTINGS = frozenset(
     {"layers", "hidden", "activation", "bias", "dropout", "features", "feature_decay"}
 )
-MESSAGE_SETTINGS = frozenset({"aggregation", "self_loops"})
+MESSAGE_SETTINGS = frozenset({"aggregation", "self_weight"})
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Blueprint:
     def neighbours(self) -> Neighbours:
         spec = self.spec
         return Neighbours(
-            self.graph, spec.aggregation, self_loops=spec.self_loops, device=self.device
+            self.graph, spec.aggregation, self_weight=spec.self_weight, device=self.device
         )
 
     @property
@@ -94,6 +94,10 @@ class Encoder(nn.Module):
         super().__init__()
         self.plan = plan
         self.activate = ACTIVATIONS[plan.spec.activation]
+
+    @classmethod
+    def serves(cls, task: str) -> bool:
+        return cls.tasks is None or task in cls.tasks
 
     def feature_weights(self) -> Tensor | None:
         """The matrix that multiplies the features: that of the first linear map."""

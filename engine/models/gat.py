@@ -22,7 +22,7 @@ class GATLayer(Linear):
         super().__init__(plan, inputs, outputs)
         self.score_weight = plan.randomness.uniform(2, outputs, bound=math.sqrt(6 / (1 + outputs)))
         self._neighbours = Neighbours(
-            plan.graph, "sum", self_loops=plan.spec.self_loops, device=plan.device
+            plan.graph, "sum", self_weight=plan.spec.self_weight, device=plan.device
         )
 
     def forward(self, x: Tensor) -> Tensor:
@@ -36,7 +36,7 @@ class GATLayer(Linear):
 class GAT(LayeredEncoder):
     title = "GAT"
     description = "A flat network that learns how much to listen to each neighbour."
-    settings = NETWORK_SETTINGS | {"self_loops", "last_activation"}
+    settings = NETWORK_SETTINGS | {"self_weight", "last_activation"}
     layer = GATLayer
 
     def readout(self) -> nn.Module:

@@ -38,9 +38,11 @@ class Points(Encoder):
             ):
                 start[:2] = self._layout(Space(curvature))[: len(start)]
         self.starts = nn.Buffer(starts)
+        # Flat points must cross the whole graph; curved ones would leap branches at that stride.
+        self.stride = nn.Buffer((1 / plan.space.scale).clamp(max=plan.graph.radius / 2))
 
     def forward(self, space: Space) -> Tensor:
-        return space.translate(self.starts, self.offsets)
+        return space.translate(self.starts, self.offsets * self.stride)
 
     def _layout(self, space: Space) -> Tensor:
         graph = self.plan.graph

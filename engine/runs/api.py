@@ -11,10 +11,8 @@ from engine.results import RunResult
 from engine.runs.job import Job, Watching
 from engine.runs.progress import RunProgress
 from engine.runs.progress_bar import wait_with_bar
-from engine.runs.sweeps import Curve, sweep_specs
+from engine.runs.sweeps import SWEEP_FRAMES, Curve, sweep_specs
 from engine.spec import RunSpec
-
-SWEEP_FRAMES = 8
 
 
 @dataclass(frozen=True)

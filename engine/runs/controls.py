@@ -1,12 +1,14 @@
 """Pause, single step, resume and stop, between a watcher's thread and the training thread."""
 
 import threading
+from collections.abc import Callable
 
 
 class Controls:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._steps_granted = 0
+        self._parked = False
         self.paused = False
         self.stopped = False
 
@@ -32,15 +34,28 @@ class Controls:
             self._changed.notify_all()
 
     @property
-    def holding(self) -> bool:
+    def _holding(self) -> bool:
         """Whether the next epoch has to wait."""
         return self.paused and not self._steps_granted and not self.stopped
 
-    def await_turn(self, *, rest: float = 0.0) -> bool:
-        """For the training thread: rest, sit out any pause, and say whether to take an epoch."""
+    @property
+    def at_rest(self) -> bool:
+        """Whether the training thread has reached a pause, with its last frame published."""
         with self._changed:
-            if rest > 0:
-                self._changed.wait_for(lambda: self.paused or self.stopped, rest)
-            self._changed.wait_for(lambda: not self.holding)
-            self._steps_granted = max(self._steps_granted - 1, 0)
-            return not self.stopped
+            return self._parked and self._holding
+
+    def rest(self, seconds: float) -> None:
+        """For the training thread: sleep, but not through a pause or a stop."""
+        with self._changed:
+            self._changed.wait_for(lambda: self.paused or self.stopped, seconds)
+
+    def await_turn(self, before_pause: Callable[[], None]) -> bool:
+        """For the training thread: sit out any pause, and say whether to take an epoch."""
+        if self.paused:
+            before_pause()
+            with self._changed:
+                self._parked = True
+                self._changed.wait_for(lambda: not self._holding)
+                self._parked = False
+                self._steps_granted = max(self._steps_granted - 1, 0)
+        return not self.stopped

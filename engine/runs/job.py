@@ -1,8 +1,10 @@
 """A set of runs that train in a background thread, or come from the store."""
 
 import atexit
+import math
 import threading
 import time
+import uuid
 import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,16 +18,15 @@ from engine.results import RunResult
 from engine.runs.controls import Controls
 from engine.runs.planning import Wave, plan_waves
 from engine.runs.progress import RunProgress
-from engine.runs.trainee import Trainee
 from engine.runs.store import Store, run_id
+from engine.runs.trainee import Trainee
 from engine.spec import RunSpec
 from engine.training.device import choose_device, cpu_tuned_for, device_name
 from engine.training.memory import estimate_memory
 from engine.training.resolve import resolve
 
-JobState = Literal["training", "paused", "done", "stopped", "failed"]
+JobState = Literal["ready", "training", "paused", "done", "stopped", "failed"]
 
-_LIVE_INTERVAL = 0.08
 _WATCHING_SHARE = 0.1
 """Of the time, that live frames may take."""
 
@@ -36,8 +37,8 @@ class Watching:
 
     frames: int = 40
     """Snapshots spread evenly over the epochs, for replays."""
-    live: bool = False
-    """Take a dozen more a second."""
+    interval: float = math.inf
+    """Seconds between further snapshots, for a live view."""
     least_seconds: float = 0.0
     """Hold training back so that it lasts this long and the eye can follow."""
 
@@ -58,6 +59,7 @@ class Job:
         again: bool = False,
         watching: Watching | None = None,
     ) -> None:
+        self.id = uuid.uuid4().hex
         self.graph, self.store = graph, store or Store.default()
         self.watching = watching or Watching()
         self.controls = Controls()
@@ -90,7 +92,9 @@ class Job:
 
     @property
     def state(self) -> JobState:
-        if not self._ended.is_set():
+        if not self.ended:
+            if self._thread.ident is None:
+                return "ready"
             return "paused" if self.controls.paused and not self.controls.stopped else "training"
         if self.error is not None:
             return "failed"
@@ -102,6 +106,11 @@ class Job:
         return self._ended.is_set()
 
     @property
+    def busy(self) -> bool:
+        """Whether anything will change without another word from a watcher."""
+        return self._thread.ident is not None and not self.ended and not self.controls.at_rest
+
+    @property
     def fraction_done(self) -> float:
         total = sum(spec.epochs for spec in self._epochs_taken)
         taken = sum(
@@ -111,9 +120,10 @@ class Job:
         return taken / total if total else 1.0
 
     def start(self) -> "Job":
-        if not self.ended and self._thread.ident is None:
-            _started.add(self)
-            self._thread.start()
+        with _starting:
+            if self.state == "ready":
+                _started.add(self)
+                self._thread.start()
         return self
 
     def discard(self) -> None:
@@ -154,17 +164,22 @@ class Job:
         epochs = max(trainee.stack.spec.epochs for trainee in trainees)
         stride = max(epochs // self.watching.frames, 1)
         epoch, frame_due, turn_due = 0, 0.0, 0.0
-        while trainees:
-            began = time.perf_counter()
-            scheduled = began >= frame_due if self.watching.live else epoch % stride == 0
-            overdue = epoch - trainees[0].last_frame_epoch >= stride
-            if scheduled or overdue or self.controls.paused:
-                for trainee in trainees:
-                    trainee.take_snapshots()
-                cost = time.perf_counter() - began
-                frame_due = began + max(_LIVE_INTERVAL, cost / _WATCHING_SHARE)
 
-            if not self.controls.await_turn(rest=turn_due - time.perf_counter()):
+        def take_snapshots() -> None:
+            nonlocal frame_due
+            began = time.perf_counter()
+            for trainee in trainees:
+                trainee.take_snapshots()
+            frame_due = began + max(
+                self.watching.interval, (time.perf_counter() - began) / _WATCHING_SHARE
+            )
+
+        while trainees:
+            overdue = epoch == 0 or epoch - trainees[0].last_frame_epoch >= stride
+            if overdue or time.perf_counter() >= frame_due:
+                take_snapshots()
+            self.controls.rest(turn_due - time.perf_counter())
+            if not self.controls.await_turn(before_pause=take_snapshots):
                 break
             turn_due = time.perf_counter() + self.watching.least_seconds / epochs
             epoch += 1
@@ -187,6 +202,7 @@ class Job:
                 )
 
 
+_starting = threading.Lock()
 _started: weakref.WeakSet[Job] = weakref.WeakSet()
 
 

@@ -15,6 +15,7 @@ from engine.spec import RunSpec
 from engine.tasks import TASKS
 
 MAX_RUNS = 1000
+SWEEP_FRAMES = 8
 LIMIT_DECIDES = 0.01
 """The share of nodes at the radius limit from which a score speaks of the limit, not of c."""
 _ROUND_CURVATURES = [float(f"{m}e{e}") for e in range(-8, 3) for m in (1, 3)]
@@ -66,7 +67,7 @@ def sweep_specs(
 class SeedScore:
     seed: int
     status: str
-    """A result's status, or "training"."""
+    """A result's status, "training" or "waiting"."""
     val: float | None
     test: float | None
     """None until the run has ended."""
@@ -111,15 +112,14 @@ class Curve:
     metric: str
     points: tuple[CurvePoint, ...]
     constant: float | None
-    """The best constant prediction's median test score, once a run has ended."""
+    """The best constant prediction's median score: on test data once the runs have ended."""
 
     @classmethod
     def of(cls, runs: Sequence[RunProgress], metric: str = "mae") -> "Curve":
         groups: dict[tuple[str, int, float | str], list[SeedScore]] = {}
         for run in runs:
-            if run.frames:
-                key = (run.spec.model, run.spec.dim, run.spec.curvature)
-                groups.setdefault(key, []).append(_score(run, metric))
+            key = (run.spec.model, run.spec.dim, run.spec.curvature)
+            groups.setdefault(key, []).append(_score(run, metric))
         limited = TASKS[runs[0].spec.task].embeds_at_limit
         points = tuple(
             CurvePoint(
@@ -129,7 +129,7 @@ class Curve:
             )
             for key, seeds in groups.items()
         )
-        constants = [run.result.constant["test"][metric] for run in runs if run.result]
+        constants = [run.frames[-1].fit.constant[metric] for run in runs if run.frames]
         return cls(metric, points, statistics.median(constants) if constants else None)
 
     @property
@@ -144,6 +144,8 @@ class Curve:
 
 
 def _score(run: RunProgress, metric: str) -> SeedScore:
+    if not run.frames:
+        return SeedScore(run.spec.seed, "waiting", None, None, 0.0)
     latest, result = run.frames[-1], run.result
     if result is None:
         return SeedScore(

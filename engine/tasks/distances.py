@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from engine.analysis.embedding import distortions, reconstruction
-from engine.analysis.fit import best_constant, best_head, fit_of
+from engine.analysis.fit import best_head, fit_of
 from engine.errors import InputError
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
@@ -128,14 +128,8 @@ class DistancePrediction(Task):
             self._glance_at(run, p, distances[p.first, p.second]) for p in (val, test)
         )
         connected = self.splits[run].targets > 0
-        return Report(
-            val=on_val.fit.scores,
-            test=on_test.fit.scores,
-            constant={"val": best_constant(val.hops), "test": best_constant(test.hops)},
-            embedding=distortions(self.graph.hops[connected], distances[connected])
-            | reconstruction(self.graph, distances),
-            glance=on_test,
-        )
+        embedding = distortions(self.graph.hops[connected], distances[connected])
+        return Report(on_val.fit, embedding | reconstruction(self.graph, distances), on_test)
 
     def _glance_at(self, run: int, pairs: Pairs, distances: NDArray[np.float64]) -> Glance:
         predicted = self.slope[run].item() * distances + self.intercept[run].item()

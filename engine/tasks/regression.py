@@ -5,7 +5,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from engine.analysis.fit import Fit, best_constant, fit_of
+from engine.analysis.fit import Fit, fit_of
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
@@ -38,9 +38,6 @@ class NodeSplit:
 
     def fit(self, part: Part, predicted: NDArray[np.float64]) -> Fit:
         return fit_of(self.targets[self.parts == part], predicted[self.parts == part])
-
-    def constant(self, part: Part) -> dict[str, float]:
-        return best_constant(self.targets[self.parts == part])
 
     def glance(self, part: Part, predicted: NDArray[np.float64]) -> Glance:
         errors = np.where(self.targets > 0, np.abs(predicted - self.targets), np.nan)
@@ -87,20 +84,15 @@ class NodeRegression(Task):
         return [self.splits[run].glance(Part.VAL, predicted[run]) for run in runs]
 
     def report(self, points: Tensor, space: Space, runs: list[int]) -> list[Report]:
-        predicted, reports = self._predict(points, space), []
-        for run in runs:
-            split = self.splits[run]
-            on_test = split.glance(Part.TEST, predicted[run])
-            reports.append(
-                Report(
-                    val=split.fit(Part.VAL, predicted[run]).scores,
-                    test=on_test.fit.scores,
-                    constant={"val": split.constant(Part.VAL), "test": split.constant(Part.TEST)},
-                    embedding={},
-                    glance=on_test,
-                )
+        predicted = self._predict(points, space)
+        return [
+            Report(
+                val=self.splits[run].fit(Part.VAL, predicted[run]),
+                embedding={},
+                test=self.splits[run].glance(Part.TEST, predicted[run]),
             )
-        return reports
+            for run in runs
+        ]
 
     def _predict(self, points: Tensor, space: Space) -> NDArray[np.float64]:
         return self.head(points, space).squeeze(1).double().cpu().numpy()

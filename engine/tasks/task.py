@@ -38,13 +38,9 @@ class Glance:
 class Report:
     """The full evaluation of one run."""
 
-    val: dict[str, float | None]
-    test: dict[str, float | None]
-    constant: dict[str, dict[str, float]]
-    """The best constant prediction's scores, on `val` and on `test`."""
+    val: Fit
     embedding: dict[str, float | None]
-    glance: Glance
-    """With the fit on test data."""
+    test: Glance
 
 
 class Task(nn.Module):

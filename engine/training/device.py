@@ -8,13 +8,14 @@ import torch
 
 from engine.errors import InputError
 
+DEVICES = ("auto", "cpu", "cuda")
 _CORES = torch.get_num_threads()
 _BYTES_A_THREAD = 100_000_000
 
 
 def choose_device(name: str = "auto") -> torch.device:
     """`auto` takes CUDA where present, else the CPU."""
-    if name not in ("auto", "cpu", "cuda"):
+    if name not in DEVICES:
         raise InputError(f"device must be 'auto', 'cpu' or 'cuda', not {name!r}.")
     if name == "cuda" and not torch.cuda.is_available():
         raise InputError(

@@ -52,11 +52,11 @@ class Observer:
                 outcomes[run] = {
                     "epochs": last_epoch,
                     "kept_epoch": kept_epoch,
-                    "val": _finite(report.val),
-                    "test": _finite(report.test),
-                    "constant": report.constant,
+                    "val": _finite(report.val.scores),
+                    "test": _finite(report.test.fit.scores),
+                    "constant": {"val": report.val.constant, "test": report.test.fit.constant},
                     "embedding": _finite(report.embedding),
-                    "final": self._snapshot(run, last_epoch, on_host[run], space, report.glance),
+                    "final": self._snapshot(run, last_epoch, on_host[run], space, report.test),
                     "history": history[run, : last_epoch + 1].copy(),
                     "points": on_host[run].T.numpy().copy(),
                     "weights": {

@@ -8,7 +8,7 @@ from torch.optim.adam import adam
 
 from engine.training.network import Network
 
-_CURVATURE_RATE = 3.0
+_CURVATURE_RATE = 5.0
 """log c has far to travel before a space is flat, so it steps faster than the weights."""
 
 

@@ -83,7 +83,7 @@ def paper_settings(graph_name: str, spec: RunSpec) -> dict[str, Any]:
         "patience": 500,
         # PyG's layers add loops and normalise, whatever adjacency they are given.
         "aggregation": "symmetric" if through_pyg else "mean" if row.normalised else "sum",
-        "self_loops": through_pyg or row.normalised,
+        "self_weight": float(through_pyg or row.normalised),
         "attention": row.attention,
         "local_aggregation": row.attention,
         "clip": True,

@@ -26,10 +26,9 @@ def resolve(graph: Graph, spec: RunSpec) -> RunSpec:
     that the model lacks takes its default.
     """
     kind = MODELS[spec.model]
-    if kind.tasks is not None and spec.task not in kind.tasks:
-        raise InputError(
-            f"The model {spec.model} serves only {', '.join(sorted(kind.tasks))}, not {spec.task}."
-        )
+    if not kind.serves(spec.task):
+        served = ", ".join(filter(kind.serves, TASKS))
+        raise InputError(f"The model {spec.model} serves only {served}, not {spec.task}.")
     TASKS[spec.task].check(graph)
 
     actual = spec

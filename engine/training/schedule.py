@@ -26,5 +26,10 @@ def spare_widths(spec: RunSpec) -> NDArray[np.float64]:
     return np.clip((_SHRINK_UNTIL - progress) / (_SHRINK_UNTIL - _SHRINK_FROM), 0, 1) ** 2
 
 
+def settled_from(spec: RunSpec) -> int:
+    """The first epoch whose spare coordinates are exactly zero, and so whose figures count."""
+    return int(np.count_nonzero(spare_widths(spec)))
+
+
 def _ease(progress: NDArray[np.float64]) -> NDArray[np.float64]:
     return (1 - np.cos(np.pi * np.clip(progress, 0, 1))) / 2

@@ -13,7 +13,7 @@ from engine.spec import RunSpec
 from engine.training.cuda_graph import Captured
 from engine.training.network import Network
 from engine.training.optimiser import Optimiser
-from engine.training.schedule import learning_rates, spare_widths
+from engine.training.schedule import learning_rates, settled_from, spare_widths
 
 MIN_EPOCHS = 100
 """Early stopping never comes sooner, as in the paper."""
@@ -41,8 +41,7 @@ class Stack:
         """Updates made so far."""
         self._optimiser = Optimiser(self.network)
         self._rates, self._widths = learning_rates(self.spec), spare_widths(self.spec)
-        self.settled_from = int(np.count_nonzero(self._widths))
-        """The first epoch whose spare coordinates are exactly zero, and so whose figures count."""
+        self.settled_from = settled_from(self.spec)
         self._schedule = torch.tensor(np.stack([self._rates, self._widths], axis=1), device=device)
 
         runs = len(specs)

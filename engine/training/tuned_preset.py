@@ -11,6 +11,7 @@ from engine.tasks.regression import is_wide_tree
 _SEARCHED = json.loads(resources.files("engine.training").joinpath("tuned.json").read_text("utf-8"))
 _ENOUGH_COLUMNS = 32
 _ROOM_TO_UNTANGLE = 5
+_NEAR_TREE_EDGES_A_NODE = 1.2
 
 
 def regime(graph: Graph, task: str) -> str:
@@ -19,17 +20,27 @@ def regime(graph: Graph, task: str) -> str:
 
 
 def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
-    # Too few columns cannot tell nodes apart. The MLP is there to show what features alone can do.
-    few = graph.features is not None and graph.features.shape[1] < _ENOUGH_COLUMNS
-    settings = {
-        "epochs": 800 if spec.task == "pdp" else 600,
-        "features": "both" if few and spec.model != "mlp" else "given",
-        "hidden": 64 if spec.dim <= 2 else max(128, spec.dim),
-        "extra_dims": max(_ROOM_TO_UNTANGLE - spec.dim, 0),
-        **_SEARCHED[regime(graph, spec.task)].get(spec.model, {}),
-    }
+    """The searched settings, over a few rules that are the same for every model."""
+    settings: dict[str, Any] = {"epochs": 600, "features": _features(graph, spec)}
+    if spec.task == "pdp":
+        # Under a plain mean a leaf is tied to its parent, and training frees the many leaves by
+        # flinging a tree's few upper nodes about. Graphs with cycles do better with the smoothing.
+        near_tree = len(graph.edges) < _NEAR_TREE_EDGES_A_NODE * graph.nodes
+        settings |= {
+            "epochs": 800,
+            "hidden": 64 if spec.dim <= 2 else max(128, spec.dim),
+            "extra_dims": max(_ROOM_TO_UNTANGLE - spec.dim, 0),
+            "self_weight": 16 if near_tree else 1,
+        }
     if spec.model == "points" and spec.start == "layout":
         settings |= {"extra_dims": 0, "epochs": 300}
-    elif spec.model == "points":
-        settings["learning_rate"] = 0.1  # From a random start, every point has far to go.
-    return settings
+    return settings | _SEARCHED[regime(graph, spec.task)].get(spec.model, {})
+
+
+def _features(graph: Graph, spec: RunSpec) -> str:
+    if graph.features is None or spec.model == "mlp":  # The MLP shows what features alone can do.
+        return "given"
+    # A few columns cannot tell nodes apart. At fixed scale, a high c leaves each subtree so narrow
+    # a wedge that noise alone cannot aim at it.
+    few = graph.features.shape[1] < _ENOUGH_COLUMNS
+    return "both" if few or (spec.task == "pdp" and spec.scale == "fixed") else "given"

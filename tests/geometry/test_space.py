@@ -63,7 +63,7 @@ def test_distances_hold_to_the_radius_limit(c, radius):
         Space(c).all_distances(x)[0, 1:],
         expected,
         rtol=0,
-        atol=0.01 / c**0.5 if radius > 12 else 1e-5,
+        atol=(0.01 if radius > 12 else 1e-5) / c**0.5,
     )
 
 

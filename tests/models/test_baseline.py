@@ -16,7 +16,7 @@ from tests.helpers import network_of
         *(("tree:3,3", {"curvature": c, "dim": dim}) for c in (0, 0.1, 4) for dim in (2, 16)),
         ("tree", {"dim": 2}),  # several bands of pairs
         ("tree:3,3", {"task": "nr", "curvature": 0.3, "layers": 4, "last_activation": True}),
-        ("tree:3,3", {"task": "nr", "aggregation": "sum", "self_loops": False}),
+        ("tree:3,3", {"task": "nr", "aggregation": "sum", "self_weight": 0}),
     ],
 )
 def test_values_and_gradients_match(name, settings):

@@ -7,7 +7,7 @@ from engine.graphs.catalogue import load_named
 from engine.runs.job import Watching
 from engine.training.memory import estimate_memory
 from engine.training.resolve import resolve
-from tests.helpers import plain, trained
+from tests.helpers import gentle, plain, trained
 from tests.training.test_stack import CELLS
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
@@ -20,7 +20,7 @@ def test_cuda_follows_the_cpu(small_tree, task, model, curvatures):
     extras = {"attention": True, "local_aggregation": True, "clip": True, "gradient_clip": 1}
     specs = [
         plain(
-            task=task, model=model, curvature=c, seed=seed, epochs=20, extra_dims=2, dim=6, **extras
+            task=task, model=model, curvature=c, seed=seed, extra_dims=2, **gentle(model), **extras
         )
         for seed, c in enumerate(curvatures)
     ]
@@ -31,7 +31,10 @@ def test_cuda_follows_the_cpu(small_tree, task, model, curvatures):
 @pytest.mark.parametrize("model", ["hgcn", "gat", "hybonet"])
 def test_cuda_repeats_exactly_and_stacks_with_dropout(model):
     tree = load_named("tree")
-    specs = [plain(model=model, dim=6, dropout=0.2, attention=True, seed=seed) for seed in (0, 1)]
+    specs = [
+        plain(model=model, dropout=0.2, attention=True, seed=seed, **gentle(model))
+        for seed in (0, 1)
+    ]
     first, second = (trained(tree, specs, CUDA).history() for _ in range(2))
     assert np.array_equal(first, second)
     np.testing.assert_allclose(trained(tree, specs[1:], CUDA).history()[0], first[1], rtol=5e-3)
@@ -41,7 +44,7 @@ def test_watched_jobs_share_the_device_and_end_as_unwatched_ones(small_tree):
     specs = [
         RunSpec(model=m, task=t, epochs=200) for t in ("pdp", "nr") for m in ("hgcn", "hybonet")
     ]
-    jobs = [Job(small_tree, [spec], watching=Watching(live=True)).start() for spec in specs]
+    jobs = [Job(small_tree, [spec], watching=Watching(interval=0.01)).start() for spec in specs]
     for spec, job in zip(specs, jobs, strict=True):
         (result,) = job.wait()
         assert (result.status, result.device) == ("done", torch.cuda.get_device_name())

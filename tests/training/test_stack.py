@@ -8,7 +8,7 @@ from engine.graphs.catalogue import load_named
 from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.training.stack import State
-from tests.helpers import network_of, plain, trained
+from tests.helpers import gentle, network_of, plain, trained
 
 CURVED = [name for name, kind in MODELS.items() if kind.curved]
 CELLS = [(t, m) for t in ("pdp", "nr") for m in MODELS if (t, m) != ("nr", "points")]
@@ -23,9 +23,7 @@ def assert_finite(network):
 
 @pytest.mark.parametrize(("task", "model"), CELLS)
 def test_a_stacked_run_matches_its_solo_run(small_tree, task, model):
-    # HyboNet normalises each output; in two dimensions some are near zero and magnify rounding.
-    common = {"task": task, "model": model, "epochs": 20, "dim": 6 if model == "hybonet" else 2}
-    common |= {"dropout": 0.2, "gradient_clip": 0.1}
+    common = {"task": task, "model": model, "dropout": 0.2, "gradient_clip": 0.1, **gentle(model)}
     curvatures = [0.3 if model == "hybonet" else 0, 1, 10]
     specs = [plain(**common, attention=True, curvature=c, seed=s) for s, c in enumerate(curvatures)]
     together = trained(small_tree, specs).history()

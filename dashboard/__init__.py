@@ -1,0 +1,1 @@
+"""The Streamlit pages. They show what the engine computes, and compute nothing."""

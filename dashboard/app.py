@@ -1,0 +1,23 @@
+"""Start with `streamlit run dashboard/app.py`, or `hyperlens ui`."""
+
+import sys
+from pathlib import Path
+
+import streamlit as st
+
+ICON = str(Path(__file__).with_name("icon.svg"))
+
+st.set_page_config("Hyperlens", ICON, layout="wide")
+st.logo(ICON)
+# Streamlit's default margins would push the disks off a projector's screen.
+st.html("<style>[data-testid=stMainBlockContainer] {padding: 3.6rem 2rem 2rem}</style>")
+page = st.navigation(
+    [st.Page("views/train.py", title="Train"), st.Page("views/sweep.py", title="Sweep")],
+    position="top",
+)
+
+if "engine.runs.job" not in sys.modules:
+    with st.spinner("Starting the engine…"):
+        import engine.runs.job  # noqa: F401  (torch takes seconds, so the frame is drawn first)
+
+page.run()

@@ -1,0 +1,59 @@
+"""A page's choices. The URL holds them, so that a link or a reload restores the page."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from engine.errors import InputError
+
+
+class Choices:
+    """Text values by name. Only those that differ from the page's defaults are kept.
+
+    Streamlit's own URL binding drops a bad value in silence; here it reaches the engine's checks.
+    """
+
+    def __init__(self, page: str, defaults: dict[str, str]) -> None:
+        self._page, self._defaults = page, defaults
+        self._made: dict[str, str] = st.session_state.setdefault(f"{page}-choices", {})
+        arriving = st.session_state.get("page") != page
+        st.session_state["page"] = page
+        if st.query_params or not arriving:
+            self._made.clear()
+            self._made.update(st.query_params.to_dict())
+        elif self._made:  # A change of page empties the URL.
+            st.query_params.from_dict(self._made)
+
+    def __getitem__(self, name: str) -> str:
+        return self._made.get(name, self._defaults.get(name, ""))
+
+    def one_of(self, name: str, options: Sequence[str]) -> str:
+        if self[name] not in options:
+            raise InputError(f"{name} must be one of {', '.join(options)}, not {self[name]!r:.60}.")
+        return self[name]
+
+    def all(self, *, without: tuple[str, ...] = ()) -> dict[str, str]:
+        return {k: v for k, v in (self._defaults | self._made).items() if k not in without}
+
+    def change(self, **values: Any) -> None:
+        """None returns a choice to its default."""
+        for name, value in values.items():
+            text = f"{value:.10g}" if isinstance(value, float) else str(value)
+            self._made[name] = text.lower() if isinstance(value, bool) else text
+            if value is None or self._made[name] == self._defaults.get(name):
+                del self._made[name]
+        st.query_params.from_dict(self._made)
+
+    def start_over(self, **values: Any) -> None:
+        self._made.clear()
+        self.change(**values)
+
+    def bind(
+        self, name: str, value: Any, on_change: Callable[[Any], None] | None = None
+    ) -> dict[str, Any]:
+        """Arguments for a widget that shows `value`, and by default changes the choice `name`."""
+        key = f"{self._page}-{name}"
+        st.session_state[key] = value
+        apply = on_change or (lambda new: self.change(**{name: new}))
+        return {"key": key, "on_change": lambda: apply(st.session_state[key])}

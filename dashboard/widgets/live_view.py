@@ -1,0 +1,52 @@
+"""The canvas viewer in a page.
+
+The view is mounted once, outside the timer. A second, tiny component inside the timer hands it
+each message, because a component's whole script is sent again whenever its data changes.
+"""
+
+import streamlit as st
+
+from dashboard.widgets.jobs import keep_in_step
+from engine.figures import viewer
+from engine.figures.viewer import feed
+from engine.runs.job import Job
+
+_MOUNT_VIEW = """
+export default function ({ data, parentElement }) {
+  const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".viewer");
+  if (link.viewer?.root !== root) link.viewer = new Viewer(root);
+  link.viewer.ask = (wishes) => link.ask?.(wishes);
+  link.viewer.show(data);
+  if (link.message) link.viewer.receive(link.message);
+}
+"""
+_PASS_MESSAGE = """
+export default function ({ data, setTriggerValue }) {
+  const link = (window.hyperlens ??= {});
+  link.message = data;
+  link.ask = (wishes) => setTriggerValue("wishes", wishes);
+  link.viewer?.receive(data);
+}
+"""
+
+
+def live_view(job: Job, *, busy: bool) -> None:
+    view = st.components.v2.component(
+        "hyperlens_view",
+        html=viewer.asset("viewer.html"),
+        css=viewer.asset("viewer.css"),
+        js=viewer.script() + _MOUNT_VIEW,
+    )
+    messenger = st.components.v2.component("hyperlens_feed", js=_PASS_MESSAGE)
+    view(key="view", data=feed.scene(job))
+
+    def note_wishes() -> None:
+        st.session_state["wishes"] = st.session_state["feed"].get("wishes")
+
+    def send() -> None:
+        wishes = st.session_state.get("wishes") or {}
+        wishes = wishes if wishes.get("job") == job.id else {}
+        message = feed.encode(job, wishes.pop("frames", ()), wishes.get("pair"))
+        messenger(key="feed", data=message, on_wishes_change=note_wishes, height=0)
+
+    keep_in_step(job, send, busy=busy, every=0.1)

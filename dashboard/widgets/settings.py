@@ -1,0 +1,157 @@
+"""The sidebar's controls, built from the engine's own lists, bounds and lines of help."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, get_args, get_origin
+
+import streamlit as st
+
+from dashboard.widgets.choices import Choices
+from engine.graphs.catalogue import CATALOGUE, format_name, load_named, parse_name
+from engine.graphs.graph import Graph
+from engine.models import MODELS
+from engine.spec import RunSpec
+from engine.tasks import TASKS
+from engine.training.device import DEVICES
+from engine.training.resolve import settings_of
+
+_IN_SIGHT = ("task", "model", "curvature", "dim")
+_ALWAYS = ("preset", "seed", "control")
+
+
+def chosen_spec(choices: Choices, *, besides: tuple[str, ...]) -> RunSpec:
+    """The choices as a spec, `besides` those that are the page's own."""
+    choices.one_of("device", DEVICES)
+    return RunSpec(**choices.all(without=("graph", "device", *besides)))
+
+
+def dataset_control(choices: Choices) -> None:
+    key, _ = parse_name(choices["graph"])
+    entry = CATALOGUE[key]
+    st.selectbox(
+        "Dataset",
+        CATALOGUE,
+        format_func=lambda name: CATALOGUE[name].title,
+        help=f"{entry.description}\n\n{entry.credit}.",
+        **choices.bind("graph", key),
+    )
+
+
+def task_and_model_controls(choices: Choices, spec: RunSpec, *, curved_only: bool = False) -> None:
+    def choose_task(task: str) -> None:
+        choices.change(task=task, model=spec.model if MODELS[spec.model].serves(task) else "hgcn")
+
+    st.selectbox(
+        "Task",
+        TASKS,
+        format_func=lambda name: TASKS[name].title,
+        help=TASKS[spec.task].description,
+        **choices.bind("task", spec.task, choose_task),
+    )
+    offered = [
+        name
+        for name, kind in MODELS.items()
+        if name == spec.model or (kind.serves(spec.task) and (kind.curved or not curved_only))
+    ]
+    st.selectbox(
+        "Model",
+        offered,
+        format_func=lambda name: MODELS[name].title,
+        help=MODELS[spec.model].description,
+        **choices.bind("model", spec.model),
+    )
+
+
+def curvature_control(choices: Choices, spec: RunSpec) -> None:
+    curved = MODELS[spec.model].curved
+    value = spec.curvature if curved else 0.0
+    steps = {0.0, 0.001, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, value} - {"learn"}
+    st.select_slider(
+        "Curvature c",
+        [*sorted(steps), "learn"],
+        format_func=lambda c: c if c == "learn" else f"{c:g}",
+        help=f"{RunSpec.model_fields['curvature'].description} At the right end it is learned."
+        if curved
+        else "This model is flat.",
+        disabled=not curved,
+        **choices.bind("curvature", value),
+    )
+
+
+def setting_control(choices: Choices, spec: RunSpec, name: str, label: str | None = None) -> None:
+    """The widget that suits a field of `RunSpec`."""
+    field = RunSpec.model_fields[name]
+    label = label or name.replace("_", " ").capitalize()
+    common = {"help": field.description, **choices.bind(name, getattr(spec, name))}
+    if field.annotation is bool:
+        st.toggle(label, **common)
+    elif get_origin(field.annotation) is Literal:
+        st.selectbox(label, get_args(field.annotation), **common)
+    else:
+        kind: Any = field.annotation
+        bounds = {
+            k: kind(getattr(m, k)) for m in field.metadata for k in ("ge", "le") if hasattr(m, k)
+        }
+        shown = {"format": "%g", "step": 0.01} if kind is float else {}
+        st.number_input(label, bounds["ge"], bounds["le"], **shown, **common)
+
+
+@dataclass
+class Advanced:
+    choices: Choices
+    resolved: RunSpec
+    """The values to show; a page sets it once the preset has been filled in."""
+
+    def load_graph(self) -> Graph:
+        with st.spinner("Loading the graph…"):
+            return load_named(self.choices["graph"])
+
+
+@contextmanager
+def advanced(choices: Choices, spec: RunSpec) -> Iterator[Advanced]:
+    """Draw the section on leaving, after a refusal too: its controls may be the way out."""
+    state = Advanced(choices, spec)
+    try:
+        yield state
+    finally:
+        _advanced_controls(choices, spec, state.resolved)
+
+
+def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec) -> None:
+    section = st.sidebar.expander("Advanced", key="advanced", on_change="rerun")
+    if not section.open:  # Thirty hidden widgets would slow every button.
+        return
+    with section:
+        _size_controls(choices)
+        others = [n for n in settings_of(spec.task, spec.model) if n not in _IN_SIGHT + _ALWAYS]
+        for name in [*_ALWAYS, *others]:
+            setting_control(choices, resolved, name)
+        st.selectbox(
+            "Device",
+            DEVICES,
+            help="auto takes CUDA where present.",
+            **choices.bind("device", choices["device"]),
+        )
+        st.button(
+            "Reset to the preset",
+            help="Forget the changes to the network and its training.",
+            on_click=partial(choices.change, **dict.fromkeys(others)),
+        )
+
+
+def _size_controls(choices: Choices) -> None:
+    key, values = parse_name(choices["graph"])
+
+    def resize(index: int, value: int) -> None:
+        choices.change(graph=format_name(key, (*values[:index], value, *values[index + 1 :])))
+
+    for index, size in enumerate(CATALOGUE[key].sizes):
+        st.number_input(
+            size.name.capitalize(),
+            size.least,
+            size.most,
+            help=f"The {size.name} of the generated graph.",
+            **choices.bind(size.name, values[index], partial(resize, index)),
+        )

@@ -1,0 +1,83 @@
+"""A sweep's error against curvature."""
+
+import math
+
+import plotly.graph_objects as go
+
+from engine.figures import palette
+from engine.figures.wording import METRICS, number
+from engine.runs.sweeps import Curve, CurvePoint, SeedScore
+
+_GAP_BEFORE_FLAT = 0.9
+"""Decades between c = 0, which a log axis cannot hold, and the least c above it."""
+
+
+def curvature_curve(curve: Curve) -> go.Figure:
+    """Each seed, the median and the best c. Until all runs end, the scores are on validation."""
+    part = "test" if curve.finished else "val"
+    fixed = {float(p.curvature): p for p in curve.points if p.curvature != "learn"}
+    least = min((c for c in fixed if c), default=1)
+    place = {c: math.log10(c) if c else math.log10(least) - _GAP_BEFORE_FLAT for c in sorted(fixed)}
+    figure = go.Figure()
+
+    def add(name: str, items: list[tuple[float, CurvePoint | SeedScore]], **style: object) -> None:
+        if items:
+            figure.add_scatter(
+                name=name,
+                x=[place[c] for c, _ in items],
+                y=[getattr(item, part) for _, item in items],
+                text=[_hover(c, item) for c, item in items],
+                hovertemplate="%{text}: %{y:.3g}<extra></extra>",
+                **{"mode": "markers"} | style,
+            )
+
+    points: list[tuple[float, CurvePoint | SeedScore]] = [(c, fixed[c]) for c in place]
+    seeds: list[tuple[float, CurvePoint | SeedScore]] = [
+        (c, seed) for c in place for seed in fixed[c].seeds if seed.status != "diverged"
+    ]
+    colours = [palette.series_colour(c) for c, _ in seeds]
+    add("Each seed", seeds, marker={"color": colours, "size": 7, "opacity": 0.4})
+    line = {"color": palette.CURVED, "width": 3}
+    add("Median", [p for p in points if p[0]], mode="lines+markers", line=line, marker_size=10)
+    flat = {"color": palette.FLAT, "size": 13, "symbol": "diamond"}
+    add("Flat (c = 0)", [p for p in points if not p[0]], marker=flat)
+    limited = {"color": palette.NEUTRAL, "size": 19, "symbol": "square-open", "line_width": 2}
+    add("Radius limit decides", [p for p in points if fixed[p[0]].limit_decides], marker=limited)
+    best = {"color": palette.ACCENT, "size": 26, "symbol": "circle-open", "line_width": 3}
+    add("Best on validation", [p for p in points if p[1] is curve.best], marker=best)
+
+    for c in place:
+        if failed := sum(seed.status == "diverged" for seed in fixed[c].seeds):
+            figure.add_annotation(
+                x=place[c], y=1, yref="paper", text=f"{failed} diverged", showarrow=False
+            )
+    if 0 in fixed and (level := getattr(fixed[0], part)) is not None:
+        figure.add_hline(level, line={"color": palette.FLAT, "width": 1, "dash": "dot"})
+    if curve.constant is not None and place:
+        figure.add_scatter(
+            name="Best constant",
+            x=[min(place.values()), max(place.values())],
+            y=[curve.constant] * 2,
+            mode="lines",
+            line={"color": palette.NEUTRAL, "dash": "dash"},
+            hovertemplate="Best constant: %{y:.3g}<extra></extra>",
+        )
+
+    unit = " (hops)" if curve.metric == "mae" else ""
+    data = "Test" if curve.finished else "Validation"
+    return figure.update_layout(
+        xaxis={
+            "title": "Curvature magnitude c (log scale)",
+            "tickvals": list(place.values()),
+            "ticktext": [number(c) if c else "0 (flat)" for c in place],
+            "zeroline": False,
+        },
+        yaxis={"title": f"{data} {METRICS[curve.metric].label}{unit}", "rangemode": "tozero"},
+        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"},
+        margin={"t": 40, "b": 10, "l": 10, "r": 10},
+        height=460,
+    )
+
+
+def _hover(c: float, item: CurvePoint | SeedScore) -> str:
+    return f"c = {number(c)}, {f'seed {item.seed}' if isinstance(item, SeedScore) else 'median'}"

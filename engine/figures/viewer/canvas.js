@@ -1,0 +1,59 @@
+// What the disks and the charts share.
+
+/** A canvas that follows its size on the page, and is drawn on in CSS pixels. */
+export class Surface {
+  constructor(canvas, onResize) {
+    this.canvas = canvas;
+    this.context = canvas.getContext("2d");
+    this.width = this.height = 0;
+    new ResizeObserver(([{ contentRect }]) => {
+      ({ width: this.width, height: this.height } = contentRect);
+      onResize();
+    }).observe(canvas);
+  }
+
+  /** Clear it for a new picture. */
+  begin(theme) {
+    const { canvas, context } = this, density = devicePixelRatio;
+    const width = Math.round(this.width * density), height = Math.round(this.height * density);
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.setTransform(density, 0, 0, density, 0, 0);
+    context.clearRect(0, 0, this.width, this.height);
+    context.font = `12px ${theme.font}`;
+    context.textBaseline = "middle";
+    return context;
+  }
+}
+
+export function stroke(context, colour, { width = 1, alpha = 1, dash = [] } = {}) {
+  Object.assign(context, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha });
+  context.setLineDash(dash);
+  context.stroke();
+  context.globalAlpha = 1;
+}
+
+export function circle(context, x, y, radius) {
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+export function write(context, text, x, y, colour, { align = "center", alpha = 1 } = {}) {
+  Object.assign(context, { fillStyle: colour, textAlign: align, globalAlpha: alpha });
+  context.fillText(text, x, y);
+  context.globalAlpha = 1;
+}
+
+/** 1, 2 or 5 times a power of ten, and at least `rough`. */
+export function roundStep(rough) {
+  const power = 10 ** Math.floor(Math.log10(rough));
+  return power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough);
+}
+
+export function figure(value) {
+  return Number.isFinite(value) ? String(Number(value.toPrecision(3))) : "–";
+}
+
+/** Set as text, so that no name is ever read as markup, and only when it changes. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}

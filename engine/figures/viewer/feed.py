@@ -1,0 +1,144 @@
+"""A job as messages for the viewer: the scene once, then frames as they come."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from pydantic_core import to_json
+
+from engine.figures import palette
+from engine.figures.wording import describe, number
+from engine.geometry.space import Space
+from engine.results import Snapshot
+from engine.runs.job import Job
+from engine.runs.progress import RunProgress
+from engine.tasks import TASKS
+from engine.training.schedule import settled_from
+
+_FINAL = -1
+"""The key of a result's last frame; the others go by their epoch."""
+_CURVE_POINTS = 200
+
+
+def scene(job: Job) -> dict[str, Any]:
+    """What stays the same through a job, ready for JSON."""
+    graph = job.graph
+    classes = {label: index for index, label in enumerate(Counter(graph.labels or ()))}
+    # A class of the root alone would take a colour from those that need telling apart.
+    if graph.labels and graph.labels.count(graph.labels[graph.root]) == 1:
+        classes = {k: i for i, k in enumerate(k for k in classes if k != graph.labels[graph.root])}
+    return {
+        "job": job.id,
+        "runs": len(job.runs),
+        "target": TASKS[job.runs[0].spec.task].target,
+        "graph": {
+            "digest": graph.digest,
+            "names": graph.names,
+            "edges": graph.edges.ravel().tolist(),
+            "depths": graph.depths.tolist(),
+            "labels": [classes.get(label, -1) for label in graph.labels or ()],
+            "labelNames": list(classes),
+            "centre": graph.centre,
+            "radius": graph.radius,
+        },
+        "palette": {
+            "categorical": palette.CATEGORICAL,
+            "sequential": palette.SEQUENTIAL,
+            "missing": palette.NEUTRAL,
+            "accent": palette.ACCENT,
+        },
+    }
+
+
+def encode(
+    job: Job, wanted: Sequence[Sequence[int]] = (), pair: Sequence[int] | None = None
+) -> bytes:
+    """Each run's newest frame and those `wanted`: a JSON header's length, the header, the arrays.
+
+    Pictures go as float64 normal coordinates, which unlike disk coordinates survive at the rim.
+    """
+    state, runs, described, arrays = job.state, job.runs, [], []
+    for index, run in enumerate(runs):
+        frames = {frame.epoch: frame for frame in run.frames}
+        if run.result:
+            frames[_FINAL] = frames.pop(run.result.final.epoch)
+        keys = {*list(frames)[-1:], *(wanted[index] if index < len(wanted) else ())}
+        sent = {key: frame for key, frame in frames.items() if key in keys}
+        described.append(
+            _describe_run(run, is_twin=index > 0)
+            | {
+                "keys": list(frames),
+                "frames": [_describe_frame(run, *item) for item in sent.items()],
+            }
+        )
+        for frame in sent.values():
+            arrays += [frame.picture.astype("<f8"), frame.node_errors.astype("<f4")]
+    header = to_json(
+        {
+            "job": job.id,
+            "state": state,
+            "replay": job.replay,
+            "status": _status(job),
+            "nodes": job.graph.nodes,
+            "lastEpoch": max(max(r.result.epochs if r.result else r.spec.epochs for r in runs), 1),
+            "runs": described,
+            "pair": pair and {"nodes": pair, "distances": [_distance(run, pair) for run in runs]},
+        },
+        inf_nan_mode="null",
+    )
+    return b"".join([len(header).to_bytes(4, "little"), header, *(a.tobytes() for a in arrays)])
+
+
+def _status(job: Job) -> str:
+    if job.replay and (result := job.runs[0].result):
+        return f"Replay of a run on {result.device}"
+    return f"{job.state.capitalize()} on {job.device_name}"
+
+
+def _describe_run(run: RunProgress, *, is_twin: bool) -> dict[str, Any]:
+    count = len(run.history)
+    epochs = np.linspace(0, count - 1, min(count, _CURVE_POINTS)).round().astype(int)
+    train, val = run.history[epochs].T.tolist()
+    return {
+        "title": f"{'Flat twin: ' * is_twin}{describe(run.spec)}",
+        "geometry": "flat" if run.spec.curvature == 0 else "hyperbolic",
+        "colour": palette.series_colour(run.spec.curvature),
+        "history": {"epochs": epochs.tolist(), "train": train, "val": val},
+        "constant": run.frames[0].fit.constant["stress"] if run.frames else None,
+        "settledFrom": settled_from(run.spec),
+    }
+
+
+def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, Any]:
+    remarks = []
+    if frame.projection_error is not None:
+        remarks.append(
+            f"Projection of {frame.dims} dimensions, distances off by {frame.projection_error:.0%}"
+        )
+    if run.spec.curvature == "learn":
+        remarks.append(f"c = {number(frame.curvature)}")
+    if frame.curvature and frame.effective_curvature and run.spec.scale == "learned":
+        remarks.append(f"effective c = {number(frame.effective_curvature)}")
+    if frame.share_at_limit:
+        remarks.append(f"{frame.share_at_limit:.1%} at the radius limit")
+    if key == _FINAL and run.result:
+        remarks.append(f"best epoch {run.result.kept_epoch}")
+    return {
+        "key": key,
+        "epoch": frame.epoch,
+        "curvature": frame.curvature,
+        "projected": frame.projection_error is not None,
+        "part": "Test" if key == _FINAL else "Validation",
+        "fit": frame.fit,
+        "remarks": remarks,
+    }
+
+
+def _distance(run: RunProgress, pair: Sequence[int]) -> float | None:
+    """Between two nodes in the full space, as the run is now."""
+    if run.points is None:
+        return None
+    space, ends = Space(run.frames[-1].curvature), torch.tensor(run.points[list(pair)].T)
+    return float(space.pair_distances(space.clip(ends), torch.tensor([0]), torch.tensor([1])))

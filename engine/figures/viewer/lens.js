@@ -1,0 +1,101 @@
+// One panel's way of looking at its plane: where its focus is, and how far it is zoomed in.
+
+import { between, diskRadius, focusShowing, length, negated, toDisk, toNormal, translate } from "./geometry.js";
+
+const ORIGIN = { x: 0, y: 0 };
+const GLIDE_MS = 550, MOST_ZOOM = 1e5, MARGIN = 6, NEAREST_TO_RIM = 0.995;
+
+export class Lens {
+  /** What is held in the middle: {node}, which follows training, or {point} in normal coordinates. */
+  #target = { point: ORIGIN };
+  #glide = null;
+  zoom = 1;
+  shift = ORIGIN;
+
+  get gliding() {
+    return this.#glide !== null;
+  }
+
+  /** Take in a frame. Afterwards `seen` has each node's disk coordinates about the focus. */
+  look({ curvature: c, position }, graph, { width, height }, trueRadii, now) {
+    Object.assign(this, { c, trueRadii });
+    const normal = graph.names.map((_, node) => position(node));
+    const { node, point } = this.#target;
+    this.focus = toDisk(c, point ?? normal[node]);
+    if (this.#glide) {
+      const t = Math.max((now - this.#glide.began) / GLIDE_MS, 0);
+      if (t < 1) this.focus = between(c, toDisk(c, this.#glide.from), this.focus, t * t * (3 - 2 * t));
+      else this.#glide = null;
+    }
+    const back = negated(this.focus);
+    this.seen = normal.map((v) => translate(c, back, toDisk(c, v)));
+
+    this.reach = normal.reduce((most, v) => Math.max(most, length(v)), graph.radius / 2);
+    this.rim = trueRadii || !c ? Infinity : 1 / Math.sqrt(c);
+    // A graph that is small beside the disk is framed by itself; otherwise the whole disk shows.
+    const needed = trueRadii ? this.reach : diskRadius(c, this.reach);
+    const framed = Math.min(this.rim, needed * (1.04 + 1.5 * (needed / this.rim) ** 2));
+    this.size = Math.min(width, height) / 2 - MARGIN;
+    this.unit = (this.zoom * this.size) / framed;
+    this.middle = { x: width / 2 + this.shift.x, y: height / 2 + this.shift.y };
+    this.pixels = this.seen.map((p) => this.toPixels(p));
+  }
+
+  toPixels(seen) {
+    const p = this.trueRadii ? toNormal(this.c, seen) : seen;
+    return { x: this.middle.x + p.x * this.unit, y: this.middle.y - p.y * this.unit };
+  }
+
+  /** The radius in pixels of the circle at true distance r from the focus. */
+  ringRadius(r) {
+    return this.unit * (this.trueRadii ? r : diskRadius(this.c, r));
+  }
+
+  /** How large things look at a node, from 1 in the middle to 0 at the rim. */
+  magnification(node) {
+    const { x, y } = this.seen[node];
+    return this.trueRadii ? 0.12 : Math.min(this.zoom * (1 - this.c * (x * x + y * y)), 1) * (this.c ? 1 : 0.12);
+  }
+
+  /** The point of the plane under a pixel, in normal coordinates. */
+  pointAt(pixel) {
+    return toNormal(this.c, translate(this.c, this.focus, this.#seenAt(pixel)));
+  }
+
+  /** Translate the plane so that `point` lies under the pixel. */
+  drag(point, pixel) {
+    const focus = focusShowing(this.c, toDisk(this.c, point), this.#seenAt(pixel));
+    this.#target = { point: toNormal(this.c, focus) };
+    this.#glide = null;
+  }
+
+  glideTo(target) {
+    if (this.focus) this.#glide = { from: toNormal(this.c, this.focus), began: performance.now() };
+    this.#target = target;
+    this.shift = ORIGIN;
+  }
+
+  reset() {
+    this.zoom = 1;
+    this.glideTo({ point: ORIGIN });
+  }
+
+  /** Zoom about a pixel. False where there is no further to go. */
+  zoomBy(factor, pixel = this.middle) {
+    const zoom = Math.min(Math.max(this.zoom * factor, 1), MOST_ZOOM), change = zoom / this.zoom;
+    const room = (zoom - 1) * this.size;
+    const moved = (axis) => this.shift[axis] + (1 - change) * (pixel[axis] - this.middle[axis]);
+    const shift = { x: moved("x"), y: moved("y") }, keep = Math.min(room / length(shift) || 0, 1);
+    this.middle = { x: this.middle.x - this.shift.x + shift.x * keep, y: this.middle.y - this.shift.y + shift.y * keep };
+    this.shift = { x: shift.x * keep, y: shift.y * keep };
+    this.zoom = zoom;
+    return change !== 1;
+  }
+
+  #seenAt(pixel) {
+    const p = { x: (pixel.x - this.middle.x) / this.unit, y: (this.middle.y - pixel.y) / this.unit };
+    if (this.trueRadii) return toDisk(this.c, p);
+    const inside = Math.min(((1 - (1 - NEAREST_TO_RIM) / this.zoom) * this.rim) / length(p), 1);
+    return { x: p.x * inside, y: p.y * inside };
+  }
+}
