@@ -60,7 +60,9 @@ def chromium() -> Iterator[Browser]:
 def wait_for_epoch(page: Page, epoch: int, seconds: float = 120) -> None:
     """Until the view has painted a picture and holds a frame from `epoch` or later."""
     page.wait_for_function(
-        f"{VIEWER}?.paints > 0 && {VIEWER}.recording.newest >= {epoch}", timeout=1000 * seconds, polling=50
+        f"{VIEWER}?.paints > 0 && {VIEWER}.recording.newest >= {epoch}",
+        timeout=1000 * seconds,
+        polling=50,
     )
 
 

@@ -67,18 +67,24 @@ def print_scores(name: str, settings: dict[str, Any], seeds: range) -> None:
     print(
         f"{name} {settings}: {metric} mean {statistics.mean(scores):.3g}, "
         f"median {statistics.median(scores):.3g}, best constant {constant:.3g}; seeds "
-        + " ".join(f"{v:.3g}{'!' * (r.status != 'done')}" for v, r in zip(scores, results, strict=True)),
+        + " ".join(
+            f"{v:.3g}{'!' * (r.status != 'done')}" for v, r in zip(scores, results, strict=True)
+        ),
         flush=True,
     )
 
 
 def print_sweep(name: str, settings: dict[str, Any], seeds: range) -> None:
-    curve = Curve.of(trained(name, sweep_specs(load_graph(name), RunSpec(**settings), seeds=seeds)).runs)
+    curve = Curve.of(
+        trained(name, sweep_specs(load_graph(name), RunSpec(**settings), seeds=seeds)).runs
+    )
     print(f"{name} {settings}: test MAE, best constant {curve.constant:.3g}")
     for point in curve.points:
         marks = " best" * (point is curve.best) + " at limit" * point.limit_decides
         each = " ".join(f"{seed.test:.3g}" for seed in point.seeds)
-        print(f"  c = {point.curvature:g}: median {point.test:.3g}; seeds {each}{marks}", flush=True)
+        print(
+            f"  c = {point.curvature:g}: median {point.test:.3g}; seeds {each}{marks}", flush=True
+        )
 
 
 def main(part: str, first_seed: int = 0, seeds: int = 5) -> None:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import streamlit as st
 
-ICON = str(Path(__file__).with_name("icon.svg"))
+ICON, LOGO = (str(Path(__file__).with_name(name)) for name in ("icon.svg", "logo.svg"))
 
 st.set_page_config("Hyperlens", ICON, layout="wide")
-st.logo(ICON)
+st.logo(LOGO, size="large", icon_image=ICON)
 # Streamlit's default margins would push the disks off a projector's screen.
-st.html("<style>[data-testid=stMainBlockContainer] {padding: 3.6rem 2rem 2rem}</style>")
+st.html("<style>[data-testid=stMainBlockContainer] {padding: 3.9rem 2rem 2rem}</style>")
 page = st.navigation(
     [st.Page("views/train.py", title="Train"), st.Page("views/sweep.py", title="Sweep")],
     position="top",

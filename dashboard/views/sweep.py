@@ -16,7 +16,7 @@ from engine.runs.job import Watching
 from engine.runs.sweeps import SWEEP_FRAMES, Curve, default_curvatures, sweep_specs
 from engine.training.resolve import resolve
 
-DEFAULTS = {"graph": "tree:3,4", "model": "points", "scale": "fixed", "seeds": "5"}
+DEFAULTS = {"graph": "tree:4,4", "model": "points", "scale": "fixed", "seeds": "5"}
 EXAMPLES = {
     "Distances on a tree": {},
     "Distances on a grid": {"graph": "grid:12,12"},

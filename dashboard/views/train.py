@@ -28,7 +28,7 @@ with refusals(choices):
         section.resolved = resolved = resolve(graph, spec)
     st.sidebar.toggle(
         "Full speed",
-        help=f"Otherwise a run takes at least {WATCHABLE_SECONDS} seconds, so that it can be watched.",
+        help=f"Otherwise a run is slowed to {WATCHABLE_SECONDS} seconds or more, to be watched.",
         **choices.bind(
             "pace", pace == "full", lambda on: choices.change(pace="full" if on else None)
         ),
@@ -62,5 +62,5 @@ if results:
     show_details(graph, results)
 elif resolved.dim > 2:
     st.caption(
-        "Scores, UMAP and (in three dimensions) the 3-D ball appear when the run ends or is stopped."
+        "UMAP, and at dimension 3 the 3-D ball, are offered once the run ends or is stopped."
     )

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
+from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -54,9 +54,8 @@ def ui(context: typer.Context) -> None:
     """Open the dashboard. Other options go to Streamlit, as in --server.port 8600."""
     from streamlit.web import cli
 
-    dashboard = find_spec("dashboard")
-    assert dashboard and dashboard.origin
-    cli.main(["run", str(Path(dashboard.origin).with_name("app.py")), *context.args], "streamlit")
+    app_file = resources.files("dashboard") / "app.py"
+    cli.main(["run", str(app_file), *context.args], "streamlit")
 
 
 @app.command()

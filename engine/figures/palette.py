@@ -16,7 +16,8 @@ CATEGORICAL = (
 """After Okabe and Ito's colour-blind-safe set, with its black and yellow replaced."""
 
 SEQUENTIAL = (
-    "#6a4fb3", "#5466b8", "#3c7cb4", "#2690a8", "#1ba297", "#3ab07f", "#6fb95e", "#a9ba38", "#e0b000",
+    "#6a4fb3", "#5466b8", "#3c7cb4", "#2690a8", "#1ba297",
+    "#3ab07f", "#6fb95e", "#a9ba38", "#e0b000",
 )  # fmt: skip
 """Ordered by lightness, without the extremes that vanish on one ground or the other."""
 

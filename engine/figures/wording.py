@@ -10,6 +10,8 @@ from engine.spec import RunSpec
 from engine.tasks import TASKS
 from engine.training.schedule import settled_from
 
+_NEGLIGIBLE = 1e-4
+
 
 @dataclass(frozen=True)
 class Metric:
@@ -70,11 +72,13 @@ def curve_summary(curve: Curve) -> str:
         and (point.curvature, point.dim) == (0, best.dim)
         and point.model in (best.model, MODELS[best.model].flat_twin)
     ]
+    flat = [p.val for p in curve.points if p.curvature == 0 and p.val is not None]
+    tied = best.curvature != 0 and any(val - (best.val or 0) < _NEGLIGIBLE for val in flat)
     rivals.append(f"{number(curve.constant)} for the best constant")
     return (
         f"Best on validation: {which}. Its median test {name} is {number(best.test)}, "
         f"against {' and '.join(rivals)}."
-    )
+    ) + " Flat space does as well." * tied
 
 
 def curve_rows(curve: Curve) -> list[dict[str, str]]:
@@ -112,7 +116,7 @@ def curvature_remark(spec: RunSpec) -> str:
     if spec.scale == "fixed":
         return (
             "One edge is fixed at one unit of length, so c sets how much room there is around a "
-            "node. Once points reach the radius limit (√c·r = 16), precision decides and not geometry."
+            "node. Once points reach the radius limit (√c·r = 16), the limit decides."
         )
     return (
         "Predictions are a·d + b with a and b learned, and a change of scale largely undoes a "

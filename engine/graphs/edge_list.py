@@ -15,10 +15,9 @@ from engine.graphs.graph import Graph
 MAX_BYTES = 200_000_000
 _SEPARATORS = "\t;,| "
 _LINES_SAMPLED, _MOST_TITLE_ROWS = 200, 10
+_END_WORDS = "source|target|src|dst|from|to|parent|child|head|tail|start|end|origin|destination"
 _END_NAME = re.compile(
-    r"(source|target|src|dst|from|to|parent|child|head|tail|start|end|origin|destination|node|vertex)"
-    r"[\W_]*(node)?[\W_]*(id|name|[12ab])?|id[\W_]*[12]",
-    re.IGNORECASE,
+    rf"({_END_WORDS}|node|vertex)[\W_]*(node)?[\W_]*(id|name|[12ab])?|id[\W_]*[12]", re.IGNORECASE
 )
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 
@@ -37,11 +36,18 @@ def read_edge_list(path: Path) -> Graph:
         raise InputError(f"{path.name} is not a text file. Save it as CSV, with one edge a row.")
     lines = io.StringIO(str(text), newline=None).readlines()
     try:
-        rows = list(_rows(lines, _separator(lines)))
+        rows = list(_rows(lines, _separator(lines), strict=True))
     except csv.Error as error:
         raise InputError(f"{path.name} is not a table: {error}.") from error
 
+    while rows and not any(cells[0] for _, cells in rows):  # a table that starts in column B
+        rows = [(line, cells[1:]) for line, cells in rows]
+
     start, columns, remarks = _find_edges(path.name, rows)
+    if not text.encoding.startswith(("ascii", "utf")):
+        remarks.append(
+            f"The file was read as {text.encoding}. If names look wrong, save it as UTF-8."
+        )
     numbers: dict[str, int] = {}
     ends, width = [], max(len(cells) for _, cells in rows[max(start - 1, 0) : start + 1])
     for line, cells in rows[start:]:
@@ -52,17 +58,17 @@ def read_edge_list(path: Path) -> Graph:
             )
         ends += [numbers.setdefault(cells[column], len(numbers)) for column in columns]
 
-    edges = np.reshape(ends, (-1, 2))
+    edges = np.array(ends, dtype=np.int64).reshape(-1, 2)
     graph = Graph.from_edges(path.name, edges, names=list(numbers), remarks=remarks)
     if dropped := len(edges) - len(graph.edges):
         return graph.remarking(f"Rows that are loops or repeat an edge were dropped: {dropped:,}.")
     return graph
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[Row]:
-    """Rows with content, less empty cells at either end. `#` and `%` start comment lines."""
-    kept = ("\n" if _is_comment(line) else line for line in lines)
-    table = csv.reader(kept, delimiter=separator, skipinitialspace=True)
+def _rows(lines: list[str], separator: str, *, strict: bool = False) -> Iterator[Row]:
+    """Rows with content, less empty cells at their end. `#` and `%` start comment lines."""
+    kept = ("\n" if _is_comment(line) else line.rstrip() + "\n" for line in lines)
+    table = csv.reader(kept, delimiter=separator, skipinitialspace=True, strict=strict)
     for row in table:
         cells = [cell.strip() for cell in row]
         while cells and not cells[-1]:
@@ -98,9 +104,13 @@ def _find_edges(name: str, rows: list[Row]) -> tuple[int, list[int], list[str]]:
     start = next((index for index, cells in enumerate(top) if len(cells) > 1), None)
     if start is None:
         raise InputError(f"{name} has no rows of two columns. Write one edge a row, as in: a,b")
-    numeric = [all(map(_NUMBER.fullmatch, cells[:2])) for _, cells in rows[:_LINES_SAMPLED]]
-    if any(numeric[: len(top)]) and all(numeric[numeric.index(True) :]) and sum(numeric) > 1:
-        start = max(start, numeric.index(True))
+    # Above rows of numbers, rows without any are a title or a header, whatever their words.
+    numbers = [
+        [bool(_NUMBER.fullmatch(c)) for c in cells[:2]] for _, cells in rows[:_LINES_SAMPLED]
+    ]
+    wordy = next((index for index, found in enumerate(numbers) if any(found)), 0)
+    if wordy < len(top) and all(map(all, numbers[wordy:])):
+        start = max(start, wordy)
     line, first = rows[start]
     if len(first) > 3 or (len(first) == 3 and not _NUMBER.fullmatch(first[2])):
         raise InputError(
@@ -115,6 +125,4 @@ def _is_header(index: int, columns: list[int], rows: list[Row]) -> bool:
     """Names such as `node1` or `start` may be nodes; then one of them occurs in another edge."""
     titles = {rows[index][1][column] for column in columns}
     later = (cells for _, cells in rows[index + 1 :])
-    return index + 1 < len(rows) and not any(
-        titles.intersection(cells) and cells != rows[index][1] for cells in later
-    )
+    return not any(titles.intersection(cells) and cells != rows[index][1] for cells in later)

@@ -54,7 +54,7 @@ class Graph:
 
         Without a `root`, a central node of the largest component is taken.
         """
-        pairs = np.asarray(edges, dtype=np.int64).reshape(-1, 2)
+        pairs = _checked_pairs(edges)
         count = len(names) if names is not None else int(pairs.max(initial=-1)) + 1
         check_size(count, len(pairs))
         if len(pairs) and not 0 <= pairs.min() <= pairs.max() < count:
@@ -165,6 +165,13 @@ def check_size(nodes: int, edges: int) -> None:
             f"A graph may have {MAX_NODES:,} nodes and {MAX_EDGES:,} edges; "
             f"this one has {nodes:,} and {edges:,}."
         )
+
+
+def _checked_pairs(edges: ArrayLike) -> NDArray[np.int64]:
+    pairs = np.asarray(edges)
+    if pairs.size and (pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu"):
+        raise InputError("Edges must be pairs of whole numbers, one pair a row.")
+    return pairs.astype(np.int64).reshape(-1, 2)
 
 
 def _checked_features(features: ArrayLike, nodes: int) -> NDArray[np.float32]:

@@ -7,7 +7,7 @@ import time
 import uuid
 import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import torch
@@ -70,7 +70,7 @@ class Job:
         self._runs = {spec: RunProgress(run_id(graph, spec), spec) for spec in resolved}
         for spec, run in self._runs.items():
             if not again and (stored := self.store.finished(run.run_id)):
-                self._runs[spec] = RunProgress.of(stored)
+                self._runs[spec] = RunProgress.of(replace(stored, graph_name=graph.name))
         missing = [spec for spec, run in self._runs.items() if run.result is None]
         self.replay = not missing
         """Whether every run came from the store."""

@@ -12,7 +12,7 @@ from engine.training.memory import estimate_memory
 
 _SHARE_OF_FREE_MEMORY = 0.7
 _STACK_BYTES = 2**31
-"""Stacks are cut at a fixed size where they can be, so that a command always makes the same ones."""
+"""Stacks are cut at a fixed size where they can be, so that a command makes the same ones."""
 
 Wave = list[list[RunSpec]]
 """Stacks that are in memory together, and take their epochs in turn."""

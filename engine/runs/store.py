@@ -37,7 +37,7 @@ def run_id(graph: Graph, spec: RunSpec) -> str:
 
 @dataclass(frozen=True)
 class Store:
-    """`run.json` is written last and replaced in one step, so a run is there whole or not at all."""
+    """`run.json` is replaced last and in one step, so a run is there whole or not at all."""
 
     folder: Path
 

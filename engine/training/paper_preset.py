@@ -64,8 +64,8 @@ def paper_settings(graph_name: str, spec: RunSpec) -> dict[str, Any]:
         known = [f"{g} at dim {d}" for t, g, m, d in ROWS if (t, m) == (task, model)]
         others = f"It has: {', '.join(known)}. Otherwise use" if known else "Use"
         raise InputError(
-            f"The paper preset has no setting for {model} on {graph_name} ({task}, dim {spec.dim}). "
-            f"{others} the preset 'tuned'."
+            f"The paper preset has no setting for {model} on {graph_name} "
+            f"({task}, dim {spec.dim}). {others} the preset 'tuned'."
         )
     regression, through_pyg = task == "nr", model in ("gcn", "gat")
     patient = regression and (model in ("gcn", "mlp") or (model == "gat" and "grid" in graph_name))

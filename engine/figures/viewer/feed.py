@@ -102,7 +102,7 @@ def _describe_run(run: RunProgress, *, is_twin: bool) -> dict[str, Any]:
     epochs = np.linspace(0, count - 1, min(count, _CURVE_POINTS)).round().astype(int)
     train, val = run.history[epochs].T.tolist()
     return {
-        "title": f"{'Flat twin: ' * is_twin}{describe(run.spec)}",
+        "title": describe(run.spec) + " twin" * is_twin,
         "geometry": "flat" if run.spec.curvature == 0 else "hyperbolic",
         "colour": palette.series_colour(run.spec.curvature),
         "history": {"epochs": epochs.tolist(), "train": train, "val": val},

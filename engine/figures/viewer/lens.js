@@ -30,7 +30,7 @@ export class Lens {
     const back = negated(this.focus);
     this.seen = normal.map((v) => translate(c, back, toDisk(c, v)));
 
-    this.reach = normal.reduce((most, v) => Math.max(most, length(v)), graph.radius / 2);
+    this.reach = normal.reduce((most, v) => Math.max(most, length(v)), c && !trueRadii ? graph.radius / 2 : 1e-3);
     this.rim = trueRadii || !c ? Infinity : 1 / Math.sqrt(c);
     // A graph that is small beside the disk is framed by itself; otherwise the whole disk shows.
     const needed = trueRadii ? this.reach : diskRadius(c, this.reach);

@@ -57,7 +57,7 @@ export class Panel {
     const { frame } = moment, { fit } = frame;
     this.element.style.setProperty("--series", run.colour);
     setText(this.part("title"), run.title);
-    setText(this.part("scores"), `${frame.part}: stress ↓ ${figure(fit.stress)} · MAE ↓ ${figure(fit.mae)} · R² ↑ ${fit.r2?.toFixed(2) ?? "–"}`);
+    setText(this.part("scores"), `${frame.part}: stress↓ ${figure(fit.stress)} · MAE↓ ${figure(fit.mae)} · R²↑ ${fit.r2?.toFixed(2) ?? "–"}`);
     setText(this.part("remarks"), frame.remarks.join(" · "));
   }
 

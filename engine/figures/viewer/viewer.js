@@ -9,14 +9,14 @@ import { Panel } from "./panel.js";
 import { decode, Recording } from "./recording.js";
 
 const HINT = "Drag to move through the space, scroll to zoom, click to centre. Shift-click two nodes to measure.";
-const ASK_AGAIN_MS = 1500;
+const ASK_AGAIN_MS = 1500, SMALLEST_PANEL = 40;
 
 export class Viewer {
   /** Pictures drawn so far. */
   paints = 0;
   /** Set by the host. Told {frames, pair} when the view needs more than the newest frame. */
   ask = () => {};
-  #panels = [];
+  panels = [];
   #picked = [];
   #path = null;
   #hovered = null;
@@ -43,10 +43,10 @@ export class Viewer {
     on("measure", "change", () => this.#pick([]));
     on("search", "input", (box) => this.#suggest(box.value));
     on("search", "change", (box) => this.graph.find(box.value, 1).forEach((node) => this.choose(node, {})));
-    on("zoom-in", "click", () => this.#panels.forEach(({ lens }) => lens.zoomBy(1.6)));
-    on("zoom-out", "click", () => this.#panels.forEach(({ lens }) => lens.zoomBy(1 / 1.6)));
+    on("zoom-in", "click", () => this.panels.forEach(({ lens }) => lens.zoomBy(1.6)));
+    on("zoom-out", "click", () => this.panels.forEach(({ lens }) => lens.zoomBy(1 / 1.6)));
     on("reset", "click", () => {
-      this.#panels.forEach(({ lens }) => lens.reset());
+      this.panels.forEach(({ lens }) => lens.reset());
       this.part("search").value = "";
       this.#pick([]);
     });
@@ -74,7 +74,7 @@ export class Viewer {
       this.recording = new Recording(scene.job);
       const elements = Array.from({ length: scene.runs }, () => this.part("panel-template").content.firstElementChild.cloneNode(true));
       this.part("panels").replaceChildren(...elements);
-      this.#panels = elements.map((element) => new Panel(element, this));
+      this.panels = elements.map((element) => new Panel(element, this));
     }
     this.scene = scene;
     const style = getComputedStyle(this.root);
@@ -110,7 +110,7 @@ export class Viewer {
     if (shiftKey || this.part("measure").checked) {
       this.#pick(this.#picked.length === 1 && this.#picked[0] !== node ? [this.#picked[0], node] : [node]);
     } else {
-      this.#panels.forEach(({ lens }) => lens.glideTo({ node }));
+      this.panels.forEach(({ lens }) => lens.glideTo({ node }));
       this.#hovered = node;
     }
   }
@@ -126,9 +126,9 @@ export class Viewer {
   }
 
   #tick(now) {
-    if (!this.recording?.ready) return;
+    if (!this.recording?.ready || !this.panels.every(({ surface }) => surface.width > SMALLEST_PANEL)) return;
     const moved = this.recording.advance(now);
-    if (moved || this.#stale || this.#panels.some(({ lens }) => lens.gliding)) this.#paint(now);
+    if (moved || this.#stale || this.panels.some(({ lens }) => lens.gliding)) this.#paint(now);
     if (now - this.#asked > ASK_AGAIN_MS) this.#askForWhatIsMissing(now);
   }
 
@@ -155,7 +155,7 @@ export class Viewer {
       pair: this.#picked.length === 2 ? this.#picked : null,
       path: this.#path,
     };
-    this.#panels.forEach((panel, at) => panel.draw(runs[at], moments[at], { ...scene, colouring: colourings[at] }, now));
+    this.panels.forEach((panel, at) => panel.draw(runs[at], moments[at], { ...scene, colouring: colourings[at] }, now));
     this.#showLegend(colourings[0].legend);
     setText(this.part("readout"), this.#readout(scene.pair, moments));
     this.#paintCharts(runs, moments);
@@ -196,7 +196,7 @@ export class Viewer {
       const { runs, pair: measured } = this.recording.latest;
       const known = String(measured?.nodes) === String(pair) ? measured.distances : [];
       const hops = this.#path ? `${this.#path.length - 1} hops in the graph (solid)` : "no path in the graph";
-      const spans = this.#panels.map((panel, at) => `${runs[at].geometry} ${panel.describeDistance(pair, known[at] ?? undefined)}`);
+      const spans = this.panels.map((panel, at) => `${runs[at].geometry} ${panel.describeDistance(pair, known[at] ?? undefined)}`);
       return `${names[pair[0]]} to ${names[pair[1]]}: ${hops}. Geodesic (dashed): ${spans.join(", ")}.`;
     }
     if (node !== null) {

@@ -1,0 +1,28 @@
+from playwright.sync_api import expect
+
+TRACES = "plot => Object.fromEntries(plot._fullData.map(trace => [trace.name, [...trace.y]]))"
+
+
+def test_a_sweep_fills_in_and_then_opens_from_the_store(page):
+    page.goto("/sweep?graph=tree:3,3&curvature=0,0.1,3&seeds=3&epochs=1200")
+    expect(page.get_by_text("Validation MAE").first).to_be_visible()
+    expect(page.get_by_text("Training on")).to_be_visible()
+    expect(page.get_by_text("Best on validation: c = 3.")).to_be_visible()
+    expect(page.locator(".ytitle")).to_contain_text("Test MAE")
+    traces = page.locator(".js-plotly-plot").evaluate(TRACES)
+    assert len(traces["Each seed"]) == 9
+    assert traces["Best constant"][0] > traces["Flat (c = 0)"][0] > traces["Median"][0]
+    assert traces["Best on validation"] == traces["Median"][1:]
+
+    page.reload()
+    expect(page.get_by_text("From the store")).to_be_visible()
+
+
+def test_a_changed_sweep_waits_for_start(page):
+    page.goto("/sweep?graph=tree:3,3&task=nr&model=hgcn&curvature=0,1&seeds=1&epochs=20")
+    expect(page.get_by_text("c acts only through the Möbius bias")).to_be_visible()
+    page.get_by_label("Seeds", exact=True).fill("2")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_text("Best on validation:")).to_be_visible()
+    assert len(page.locator(".js-plotly-plot").evaluate(TRACES)["Each seed"]) == 4

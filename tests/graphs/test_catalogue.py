@@ -1,0 +1,148 @@
+import dataclasses
+import functools
+import shutil
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from engine import Graph, InputError, load_graph
+from engine.graphs import catalogue
+
+
+def as_networkx(graph):
+    return nx.from_scipy_sparse_array(graph.adjacency)
+
+
+@pytest.mark.parametrize(
+    ("name", "nodes", "edges", "depth"),
+    [
+        ("tree", 781, 780, 4),
+        ("tree:2,3", 15, 14, 3),
+        ("grid", 784, 1512, 28),
+        ("wide-tree", 1501, 1500, 4),
+        ("karate", 34, 78, 3),
+        ("mammals", 1182, 1182, 9),
+    ],
+)
+def test_sizes(name, nodes, edges, depth):
+    graph = load_graph(name)
+    assert (graph.nodes, len(graph.edges), graph.depths.max()) == (nodes, edges, depth)
+    assert graph.depths.min() == 0
+
+
+def test_generated_graphs_are_the_papers():
+    assert nx.is_isomorphic(as_networkx(load_graph("tree:3,3")), nx.balanced_tree(3, 3))
+    assert nx.is_isomorphic(as_networkx(load_graph("grid:4,6")), nx.grid_2d_graph(4, 6))
+    wide = load_graph("wide-tree")
+    assert np.bincount(wide.depths).tolist() == [1, 100, 200, 400, 800]
+    assert wide.features.shape == (1501, 100)
+    assert (wide.features != 0).mean() == pytest.approx(0.1, abs=0.005)
+
+
+def test_mammals_are_the_published_hierarchy(shared_data):
+    rows = (shared_data / "wordnet_mammals/wordnet_mammal_hypernyms.tsv").read_text().splitlines()
+    closure = nx.DiGraph(pair for row in rows if len(set(pair := tuple(row.split("\t")))) == 2)
+    ours = load_graph("mammals")
+    shapes = [nx.transitive_reduction(closure).to_undirected(), as_networkx(ours)]
+    assert sorted(d for _, d in shapes[0].degree) == sorted(d for _, d in shapes[1].degree)
+    assert ours.hops[ours.names.index("dog"), ours.names.index("carnivore")] == 2
+    assert ours.names[ours.centre] == "placental"
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("tre", "neither a file nor a known graph"),
+        ("tree:3", "tree:BRANCHING,DEPTH"),
+        ("tree:-3,x", "whole numbers"),
+        ("tree:1,4", "branching of tree must be from 2 to 20"),
+        ("tree:20,12", "may have 500,000 nodes"),
+        ("karate:3", "fixed size"),
+    ],
+)
+def test_bad_names(name, message):
+    with pytest.raises(InputError, match=message):
+        load_graph(name)
+
+
+def test_hops_match_networkx_and_skip_other_components():
+    theirs = nx.gnp_random_graph(40, 0.05, seed=1)
+    graph = Graph.from_edges("random", list(theirs.edges), names=range(40))
+    expected = np.nan_to_num(nx.floyd_warshall_numpy(theirs), posinf=0)
+    assert np.array_equal(graph.hops, expected)
+    assert f"{nx.number_connected_components(theirs)} components" in graph.notes[0]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_trees_default_root_is_its_centre(seed):
+    tree = nx.random_labeled_tree(60, seed=seed)
+    assert Graph.from_edges("tree", list(tree.edges)).root in nx.center(tree)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"edges": [(0, 0)]}, "no edge"),
+        ({"edges": [(0, -1)], "names": "ab"}, "from 0 to 1"),
+        ({"edges": [(0, 1.5)]}, "pairs of whole numbers"),
+        ({"edges": [[0, 1, 2], [1, 2, 3]]}, "pairs of whole numbers"),
+        ({"features": [[1], [np.nan]]}, "node 1 are not finite"),
+        ({"features": [[1]]}, "one row for each"),
+        ({"names": "aa"}, "name of its own"),
+    ],
+)
+def test_bad_graphs(settings, message):
+    with pytest.raises(InputError, match=message):
+        Graph.from_edges("bad", **{"edges": [(0, 1)]} | settings)
+
+
+@pytest.fixture
+def mirror(shared_data, tmp_path, monkeypatch):
+    """Disease's files, served from a folder that the test may damage."""
+    folder = tmp_path / "mirror"
+    shutil.copytree(
+        shared_data / "disease_lp", folder / "disease_lp", copy_function=shutil.copyfile
+    )
+    (folder / "disease_lp").chmod(0o755)
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        files = [dataclasses.replace(f, url=f"{address}/{f.path}") for f in catalogue.DISEASE_FILES]
+        monkeypatch.setattr(catalogue, "DISEASE_FILES", files)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield folder
+        server.shutdown()
+
+
+def test_disease_downloads_once(mirror):
+    graph = load_graph("disease")
+    assert (graph.nodes, len(graph.edges), graph.features.shape[1]) == (2665, 2664, 11)
+    shutil.rmtree(mirror)
+    catalogue.load_named.cache_clear()
+    assert load_graph("disease").digest == graph.digest
+
+
+@pytest.mark.parametrize("content", [b"0,1\n0,", b"<html>Sign in</html>"])
+def test_a_wrong_download_is_refused_and_not_kept(mirror, cache, content):
+    (mirror / "disease_lp/disease_lp.edges.csv").write_bytes(content)
+    with pytest.raises(InputError, match="was not kept"):
+        load_graph("disease")
+    assert not [path for path in cache.rglob("*") if path.is_file()]
+
+
+def test_a_failed_download_says_where_to_put_the_file(mirror, cache):
+    shutil.rmtree(mirror)
+    with pytest.raises(InputError) as refusal:
+        load_graph("disease")
+    assert str(cache / "data/disease_lp/disease_lp.edges.csv") in str(refusal.value)
+
+
+def test_files_placed_by_hand_are_checked_too(mirror, monkeypatch):
+    monkeypatch.setenv("HYPERLENS_DATA", str(mirror))
+    (mirror / "disease_lp/disease_lp.labels.npy").write_bytes(b"other")
+    with pytest.raises(InputError, match="not the published file"):
+        load_graph("disease")
