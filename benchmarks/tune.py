@@ -29,25 +29,24 @@ CASES: dict[str, list[tuple[str, int, float | str]]] = {
     "nr": [("tree", 2, 1), ("grid", 3, 1)],
     "nr-few-labels": [("wide-tree", 2, 1), ("wide-tree", 3, 1)],
 }
-SEEDS = {"pdp": range(100, 103), "nr": range(100, 103), "nr-few-labels": range(100, 106)}
-TRIALS = {"pdp": 24, "nr": 32}
+SEEDS = {"pdp": range(100, 101), "nr": range(100, 103), "nr-few-labels": range(100, 106)}
+TRIALS = {"pdp": 12, "nr": 32}
+LEAST_GAIN = 0.05
+"""Over the first start. Smaller gains are noise, and often lie on the edge of instability."""
 GOOD_ENOUGH = {"stress": 0.001, "mae": 0.02}
 """Added to each score, so that polishing an easy case cannot outweigh failing a hard one."""
 
-_SHARED: dict[str, list[Any]] = {
-    "activation": ["none", "relu", "elu", "silu", "tanh"],
-    "aggregation": ["mean", "symmetric", "sum"],
-    "gradient_clip": [0, 0.1, 1],
-}
 CHOICES: dict[str, dict[str, list[Any]]] = {
-    "pdp": _SHARED
-    | {
-        "layers": [2, 3, 4, 5],
-        "learning_rate": [0.003, 0.01, 0.02, 0.04, 0.08],
-        "weight_decay": [0, 1e-6, 1e-5, 1e-4],
+    "pdp": {
+        "activation": ["relu", "silu", "tanh"],
+        "gradient_clip": [0.1, 1],
+        "layers": [2, 3, 4],
+        "learning_rate": [0.02, 0.04, 0.08, 0.16],
     },
-    "nr": _SHARED
-    | {
+    "nr": {
+        "activation": ["none", "relu", "elu", "silu", "tanh"],
+        "aggregation": ["mean", "symmetric", "sum"],
+        "gradient_clip": [0, 0.1, 1],
         "layers": [2, 3, 4, 5, 6],
         "hidden": [2, 4, 8, 16],
         "learning_rate": [0.01, 0.02, 0.05, 0.1, 0.2],
@@ -57,26 +56,18 @@ CHOICES: dict[str, dict[str, list[Any]]] = {
         "self_weight": [1, 0],
     },
 }
-_REGRESSION = {"gradient_clip": 1, "dropout": 0, "self_weight": 1, "learning_rate": 0.1}
+_REGRESSION: Settings = {
+    "activation": "tanh", "aggregation": "sum", "gradient_clip": 1, "layers": 3, "hidden": 8,
+    "learning_rate": 0.1, "weight_decay": 0, "feature_decay": 0.3, "dropout": 0, "self_weight": 1,
+}  # fmt: skip
+_NARROW = {"activation": "none", "aggregation": "mean", "hidden": 4, "weight_decay": 0.03}
+_DEEP = {"activation": "silu", "layers": 5, "hidden": 16, "weight_decay": 1e-4, "feature_decay": 0}
 STARTS: dict[str, list[Settings]] = {
-    "pdp": [
-        {"activation": "relu", "aggregation": "mean", "gradient_clip": 0.1, "layers": 3}
-        | {"learning_rate": 0.02, "weight_decay": 0}
-    ],
+    "pdp": [{"activation": "relu", "gradient_clip": 0.1, "layers": 3, "learning_rate": 0.04}],
     "nr": [
-        _REGRESSION
-        | dict(
-            zip(
-                ("activation", "aggregation", "layers", "hidden", "weight_decay", "feature_decay"),
-                start,
-                strict=True,
-            )
-        )
-        for start in [
-            ("tanh", "sum", 3, 8, 0, 0.3),
-            ("none", "mean", 3, 4, 0.03, 0),
-            ("silu", "symmetric", 5, 16, 1e-4, 0),
-        ]
+        _REGRESSION,
+        _REGRESSION | _NARROW | {"feature_decay": 0},
+        _REGRESSION | _DEEP | {"aggregation": "symmetric"},
     ],
 }
 
@@ -113,24 +104,29 @@ def main(regime: str, model: str, log: Path, device: str = "auto") -> None:
     known = dict(line.split("\t") for line in log.read_text().splitlines())
     task, draw = regime.partition("-")[0], random.Random(0)
     choices = {k: v for k, v in CHOICES[task].items() if k in settings_of(task, model)}
-    queue = [{name: start[name] for name in choices} for start in STARTS[task]]
     tried: list[tuple[float, Settings]] = []
-    with cpu_tuned_for(0):
-        while len(tried) < min(TRIALS[task], math.prod(map(len, choices.values()))):
-            if queue:
-                settings = queue.pop(0)
-            else:  # Change a few settings of one of the best so far.
-                changed = draw.sample(list(choices), draw.randint(1, 3))
-                parent = draw.choice(tried[:1] * 2 + tried[:3])[1]
-                settings = parent | {name: draw.choice(choices[name]) for name in changed}
-            if all(settings != other for _, other in tried):
-                key = json.dumps([regime, model, settings])
-                if key not in known:
-                    known[key] = str(score(regime, model, settings, choose_device(device)))
-                    with log.open("a") as file:
-                        print(key, known[key], sep="\t", file=file)
-                tried = sorted([*tried, (float(known[key]), settings)], key=lambda trial: trial[0])
-    print(json.dumps({regime: {model: tried[0][1]}}))
+
+    def attempt(settings: Settings) -> None:
+        settings = {name: settings[name] for name in choices}
+        if any(settings == other for _, other in tried):
+            return
+        key = json.dumps([regime, model, settings])
+        if key not in known:
+            with cpu_tuned_for(0), log.open("a") as file:
+                known[key] = str(score(regime, model, settings, choose_device(device)))
+                print(key, known[key], sep="\t", file=file)
+        tried.append((float(known[key]), settings))
+        tried.sort(key=lambda trial: trial[0])
+
+    for start in STARTS[task]:
+        attempt(start)
+    while len(tried) < min(TRIALS[task], math.prod(map(len, choices.values()))):
+        changed = draw.sample(list(choices), min(draw.randint(1, 3), len(choices)))
+        parent = draw.choice(tried[:1] * 2 + tried[:3])[1]
+        attempt(parent | {name: draw.choice(choices[name]) for name in changed})
+    at_start = next(trial for trial in tried if trial[1].items() <= STARTS[task][0].items())
+    chosen = tried[0] if tried[0][0] < (1 - LEAST_GAIN) * at_start[0] else at_start
+    print(json.dumps({regime: {model: chosen[1]}}))
 
 
 if __name__ == "__main__":

@@ -33,7 +33,8 @@ def read_nouns(folder: Path) -> nx.DiGraph:
 def main(folder: Path) -> None:
     nouns = read_nouns(folder)
     row = {offset: number for number, offset in enumerate(nx.bfs_tree(nouns, MAMMAL))}
-    group, uses = {}, {}
+    group: dict[str, str] = {}
+    uses: dict[str, int] = {}
     table = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
     table.writerow(["name", "parents", "group"])
     for offset in row:

@@ -1,6 +1,7 @@
 """Which curvature?"""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -17,9 +18,9 @@ from engine.runs.sweeps import SWEEP_FRAMES, Curve, default_curvatures, sweep_sp
 from engine.training.resolve import resolve
 
 DEFAULTS = {"graph": "tree:4,4", "model": "points", "scale": "fixed", "seeds": "5"}
-EXAMPLES = {
+EXAMPLES: dict[str, dict[str, Any]] = {
     "Distances on a tree": {},
-    "Distances on a grid": {"graph": "grid:12,12"},
+    "Distances on a grid": {"graph": "grid:16,16"},
     "The paper's regression": {"graph": "wide-tree", "task": "nr", "model": "hgcn", "dim": 3}
     | {"preset": "paper", "epochs": 1500},
 }

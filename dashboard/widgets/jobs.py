@@ -53,7 +53,9 @@ def transport_buttons(job: Job, *, unit: str, single_steps: bool = False) -> Non
         st.session_state["restart"] = how
 
     if state == "ready":
-        st.button("Start", type="primary", help=f"Train this {unit}.", on_click=job.start)
+        st.button(
+            "Start", type="primary", help=f"Train this {unit}.", on_click=restart, args=["missing"]
+        )
     elif state in ("stopped", "failed") and unit == "sweep":
         help_text = "Train the runs that did not finish."
         st.button("Continue", type="primary", help=help_text, on_click=restart, args=["missing"])

@@ -94,7 +94,7 @@ def setting_control(choices: Choices, spec: RunSpec, name: str, label: str | Non
         bounds = {
             k: kind(getattr(m, k)) for m in field.metadata for k in ("ge", "le") if hasattr(m, k)
         }
-        shown = {"format": "%g", "step": 0.01} if kind is float else {}
+        shown: dict[str, Any] = {"format": "%g", "step": 0.01} if kind is float else {}
         st.number_input(label, bounds["ge"], bounds["le"], **shown, **common)
 
 

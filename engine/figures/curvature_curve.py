@@ -10,6 +10,8 @@ from engine.runs.sweeps import Curve, CurvePoint, SeedScore
 
 _GAP_BEFORE_FLAT = 0.9
 """Decades between c = 0, which a log axis cannot hold, and the least c above it."""
+_BESIDE = 0.05
+"""Decades between the seeds and their median, which would hide them."""
 
 
 def curvature_curve(curve: Curve) -> go.Figure:
@@ -24,7 +26,7 @@ def curvature_curve(curve: Curve) -> go.Figure:
         if items:
             figure.add_scatter(
                 name=name,
-                x=[place[c] for c, _ in items],
+                x=[place[c] + _BESIDE * isinstance(item, SeedScore) for c, item in items],
                 y=[getattr(item, part) for _, item in items],
                 text=[_hover(c, item) for c, item in items],
                 hovertemplate="%{text}: %{y:.3g}<extra></extra>",

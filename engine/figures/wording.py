@@ -116,7 +116,8 @@ def curvature_remark(spec: RunSpec) -> str:
     if spec.scale == "fixed":
         return (
             "One edge is fixed at one unit of length, so c sets how much room there is around a "
-            "node. Once points reach the radius limit (√c·r = 16), the limit decides."
+            "node. Once points reach the radius limit (√c·r = 16), the limit decides. "
+            "Training minimises stress and not MAE, so a poor fit can lose to a constant on MAE."
         )
     return (
         "Predictions are a·d + b with a and b learned, and a change of scale largely undoes a "

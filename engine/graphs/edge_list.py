@@ -13,6 +13,7 @@ from engine.errors import InputError
 from engine.graphs.graph import Graph
 
 MAX_BYTES = 200_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Names give too little to guess among more.
 _SEPARATORS = "\t;,| "
 _LINES_SAMPLED, _MOST_TITLE_ROWS = 200, 10
 _END_WORDS = "source|target|src|dst|from|to|parent|child|head|tail|start|end|origin|destination"
@@ -26,14 +27,16 @@ Row = tuple[int, list[str]]
 
 
 def read_edge_list(path: Path) -> Graph:
-    """Comments, empty rows, titles and a header are passed over, as is a third column of weights."""
+    """Comments, empty rows, titles, a header and a third column of weights are passed over."""
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 10**6} MB.")
-    text = charset_normalizer.from_bytes(content).best()
+    text = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
     if text is None or "\0" in str(text):
-        raise InputError(f"{path.name} is not a text file. Save it as CSV, with one edge a row.")
+        raise InputError(
+            f"{path.name} is not a text file in a known encoding. Save it as UTF-8 CSV."
+        )
     lines = io.StringIO(str(text), newline=None).readlines()
     try:
         rows = list(_rows(lines, _separator(lines), strict=True))

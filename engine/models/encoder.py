@@ -116,12 +116,13 @@ class Encoder(nn.Module):
 class LayeredEncoder(Encoder):
     """A flat network of like layers, with dropout before each and the activation between."""
 
-    layer: ClassVar[Callable[[Blueprint, int, int], nn.Module]]
+    layer: ClassVar[type[nn.Module]]
+    """Built from (plan, inputs, outputs)."""
 
     def __init__(self, plan: Blueprint) -> None:
         super().__init__(plan)
         self.dropout = plan.dropout()
-        self.layers = nn.ModuleList(type(self).layer(plan, *sizes) for sizes in plan.layer_widths)
+        self.layers = nn.ModuleList(self.layer(plan, *sizes) for sizes in plan.layer_widths)
 
     def forward(self, space: Space) -> Tensor:
         x = self.plan.features
@@ -173,7 +174,7 @@ class LayerReadout(nn.Module):
     def __init__(self, encoder: LayeredEncoder, *, activated: bool = False) -> None:
         super().__init__()
         self.dropout = encoder.plan.dropout()
-        self.layer = type(encoder).layer(encoder.plan, encoder.plan.spec.dim, 1)
+        self.layer = encoder.layer(encoder.plan, encoder.plan.spec.dim, 1)
         self._activate = encoder.activate if activated else ACTIVATIONS["none"]
 
     def forward(self, points: Tensor, space: Space) -> Tensor:

@@ -8,7 +8,7 @@ from engine.graphs.layout import tree_depth, tree_layout
 from engine.models.encoder import Blueprint, Encoder
 
 _LONGEST_EDGE = 4.0
-"""√c times the length of a laid-out edge, where the radius limit leaves room for it."""
+"""The length of a laid-out edge at learned scale, where the radius limit leaves room for it."""
 _JITTER = 0.01
 
 

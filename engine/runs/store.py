@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
 from safetensors import SafetensorError
 from safetensors import numpy as safetensors
@@ -26,6 +27,7 @@ NUMERICS_REVISION = 1
 """Raise it with any change that alters what a spec trains to, so that old runs are not served."""
 
 _FRAME_ARRAYS, _RUN_ARRAYS = ("picture", "node_errors"), ("history", "points")
+_FIT = TypeAdapter(Fit)
 _log = logging.getLogger(__name__)
 
 
@@ -90,7 +92,10 @@ class Store:
         if path.is_file():
             return
         about = {"format": FORMAT, "names": graph.names, "labels": graph.labels, "root": graph.root}
-        arrays = {"edges": graph.edges, "about": np.frombuffer(to_json(about), dtype=np.uint8)}
+        arrays: dict[str, Any] = {
+            "edges": graph.edges,
+            "about": np.frombuffer(to_json(about), dtype=np.uint8),
+        }
         if graph.features is not None:
             arrays["features"] = graph.features
         _write(path, safetensors.save(arrays))
@@ -110,17 +115,17 @@ def _to_stored(result: RunResult) -> tuple[dict[str, Any], dict[str, np.ndarray]
 
 def _from_stored(run: dict[str, Any], arrays: dict[str, np.ndarray]) -> RunResult:
     def snapshot(index: int, frame: dict[str, Any]) -> Snapshot:
-        fit = {k: tuple(v) if isinstance(v, list) else v for k, v in frame["fit"].items()}
-        return Snapshot(
-            **frame | {"fit": Fit(**fit)} | {k: arrays[k][index] for k in _FRAME_ARRAYS}
-        )
+        pictured = {name: arrays[name][index] for name in _FRAME_ARRAYS}
+        parts: dict[str, Any] = frame | pictured | {"fit": _FIT.validate_python(frame["fit"])}
+        return Snapshot(**parts)
 
-    rebuilt = {
+    rebuilt: dict[str, Any] = {
         "spec": RunSpec(**run["spec"]),
         "frames": tuple(snapshot(*numbered) for numbered in enumerate(run["frames"])),
         "weights": {k.removeprefix("weights."): v for k, v in arrays.items() if "." in k},
     }
-    return RunResult(**run | rebuilt | {name: arrays[name] for name in _RUN_ARRAYS}, cached=True)
+    rebuilt |= {name: arrays[name] for name in _RUN_ARRAYS}
+    return RunResult(**run | rebuilt, cached=True)
 
 
 def _arrays_named_by(record: Path) -> Path | None:

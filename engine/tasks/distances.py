@@ -71,7 +71,9 @@ class DistancePrediction(Task):
         )
         self._learns_head = plan.spec.scale == "learned"
         hold = nn.Parameter if self._learns_head else nn.Buffer
-        self.slope = hold(plan.randomness.constant(1, 1.0).data)
+        # Above c = 1 the radius limit leaves little room, so a learned slope starts steeper.
+        slope = plan.space.scale.clamp(min=1, max=None if self._learns_head else 1)
+        self.slope = hold(slope.float())
         self.intercept = hold(plan.randomness.constant(1).data)
 
     @classmethod

@@ -10,7 +10,8 @@ from engine.tasks import TASKS
 from engine.training.paper_preset import paper_row, paper_settings
 from engine.training.tuned_preset import tuned_settings
 
-_OPTIONAL = frozenset().union(*(kind.settings for kind in [*MODELS.values(), *TASKS.values()]))
+_OPTIONAL = {name for model in MODELS.values() for name in model.settings}
+_OPTIONAL |= {name for task in TASKS.values() for name in task.settings}
 
 
 def settings_of(task: str, model: str) -> list[str]:

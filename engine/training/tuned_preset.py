@@ -11,7 +11,13 @@ from engine.tasks.regression import is_wide_tree
 _SEARCHED = json.loads(resources.files("engine.training").joinpath("tuned.json").read_text("utf-8"))
 _ENOUGH_COLUMNS = 32
 _ROOM_TO_UNTANGLE = 5
+_FULL_RATE_DIMS = 8
 _NEAR_TREE_EDGES_A_NODE = 1.2
+# The search's graphs have noise for features, so it teaches these two models to ignore them.
+_READING_STRUCTURAL_FEATURES = {
+    "activation": "silu", "aggregation": "mean", "layers": 3, "hidden": 16,
+    "learning_rate": 0.05, "weight_decay": 1e-4, "feature_decay": 0,
+}  # fmt: skip
 
 
 def regime(graph: Graph, task: str) -> str:
@@ -20,7 +26,7 @@ def regime(graph: Graph, task: str) -> str:
 
 
 def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
-    """The searched settings, over a few rules that are the same for every model."""
+    """The searched settings, and a few rules that treat flat and curved models alike."""
     settings: dict[str, Any] = {"epochs": 600, "features": _features(graph, spec)}
     if spec.task == "pdp":
         # Under a plain mean a leaf is tied to its parent, and training frees the many leaves by
@@ -34,7 +40,19 @@ def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
         }
     if spec.model == "points" and spec.start == "layout":
         settings |= {"extra_dims": 0, "epochs": 300}
-    return settings | _SEARCHED[regime(graph, spec.task)].get(spec.model, {})
+    settings |= _SEARCHED[regime(graph, spec.task)].get(spec.model, {})
+    if (
+        graph.features is None
+        and regime(graph, spec.task) == "nr"
+        and spec.model in ("hgcn", "gcn")
+    ):
+        settings |= _READING_STRUCTURAL_FEATURES
+    if spec.dim > _FULL_RATE_DIMS and "learning_rate" in settings:
+        # Adam moves every coordinate alike, so a point's step grows as √dim.
+        settings["learning_rate"] = round(
+            settings["learning_rate"] * (_FULL_RATE_DIMS / spec.dim) ** 0.5, 5
+        )
+    return settings
 
 
 def _features(graph: Graph, spec: RunSpec) -> str:

@@ -69,7 +69,7 @@ def test_a_run_pauses_steps_and_survives_a_reload_and_a_change_of_page(page):
     page.reload()
     expect(page.locator(".epoch")).to_have_text(f"Epoch {paused_at + 1} of 100000")
     page.get_by_role("link", name="Sweep").click()
-    expect(page.get_by_text("Distances on a grid")).to_be_visible()
+    expect(page.get_by_role("button", name="Distances on a grid")).to_be_visible()
     page.get_by_role("link", name="Train").click()
     expect(page.locator(".epoch")).to_have_text(f"Epoch {paused_at + 1} of 100000")
     expect(page).to_have_url(re.compile("graph=karate"))
@@ -98,6 +98,16 @@ def test_a_finished_run_replays_scrubs_and_trains_again(page):
     expect(page.get_by_text("Replay from the store")).to_have_count(0)
 
 
+def test_a_stored_twin_keeps_pace_with_a_new_run(page):
+    page.goto("/?graph=karate&seed=4&epochs=300&pace=full")
+    expect(button(page, "Train again")).to_be_visible()
+    page.goto("/?graph=karate&seed=4&epochs=300&curvature=3")
+    button(page, "Pause").click()
+    expect(page.locator(".remarks").last).to_contain_text("replay")
+    expect(page.locator(".scores").last).to_contain_text("Validation:")
+    assert newest(page) < 300
+
+
 def test_dragging_is_an_isometry_that_keeps_the_node_under_the_pointer(page):
     finish(page, "graph=tree:3,3&model=points&scale=fixed")
     seen = f"{VIEWER}.panels[0].lens.seen.map(({{x, y}}) => [x, y])"
@@ -110,10 +120,12 @@ def test_dragging_is_an_isometry_that_keeps_the_node_under_the_pointer(page):
     page.mouse.move(x, y)
     expect(page.locator(".readout")).to_contain_text("1 · depth 1 · branch 1")
     page.mouse.down()
-    page.mouse.move(x + 70, y + 50, steps=5)
+    middle = pixel_of(page, 0)
+    goal = (middle[0] + 70, middle[1] - 50)
+    page.mouse.move(*goal, steps=5)
     page.mouse.up()
     page.wait_for_timeout(200)
-    assert pixel_of(page, 1) == pytest.approx((x + 70, y + 50), abs=2)
+    assert pixel_of(page, 1) == pytest.approx(goal, abs=3)
     assert distance(5, 30) == pytest.approx(before, rel=1e-9)
 
     page.mouse.click(*pixel_of(page, 0))

@@ -42,7 +42,7 @@ def test_the_same_table_saved_in_other_ways(read, separator, top, ending):
     assert named_edges(read(text.replace("\n", ending))) == set(map(frozenset, EDGES))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(read, encoding):
     assert named_edges(read("\n".join(map(",".join, EDGES)), encoding)) == set(
         map(frozenset, EDGES)
@@ -70,6 +70,11 @@ def test_a_guessed_encoding_is_named_since_it_may_be_wrong(read):
     graph = read("\n".join(map(",".join, EDGES)), "cp1252")
     assert len(graph.edges) == len(EDGES)
     assert "save it as UTF-8" in graph.notes[0]
+
+
+@pytest.mark.parametrize("name", ["Navi 👨‍🔧 ✅", "猫", "Рабу", "é", "=1+1 <b> ½"])
+def test_utf8_is_never_taken_for_another_encoding(read, name):
+    assert read(f"{name},a\na,b\n").names[0] == name
 
 
 def test_nodes_that_look_like_a_header_are_kept(read):

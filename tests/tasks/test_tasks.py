@@ -89,7 +89,7 @@ def test_no_model_beats_the_constant_under_the_control(model):
     assert result.test["stress"] > 0.97 * result.constant["test"]["stress"]
 
 
-@pytest.mark.parametrize(("name", "direction"), [("tree:4,4", -1), ("grid:12,12", 1)])
+@pytest.mark.parametrize(("name", "direction"), [("tree:4,4", -1), ("grid:16,16", 1)])
 def test_curvature_helps_on_a_tree_and_hurts_on_a_grid(name, direction):
     points = sweep(name, RunSpec(model="points"), seeds=1).curve().points
     errors = [point.test for point in points if not point.limit_decides]

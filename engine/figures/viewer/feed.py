@@ -103,6 +103,7 @@ def _describe_run(run: RunProgress, *, is_twin: bool) -> dict[str, Any]:
     train, val = run.history[epochs].T.tolist()
     return {
         "title": describe(run.spec) + " twin" * is_twin,
+        "ended": run.result is not None,
         "geometry": "flat" if run.spec.curvature == 0 else "hyperbolic",
         "colour": palette.series_colour(run.spec.curvature),
         "history": {"epochs": epochs.tolist(), "train": train, "val": val},
@@ -125,6 +126,8 @@ def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, An
         remarks.append(f"{frame.share_at_limit:.1%} at the radius limit")
     if key == _FINAL and run.result:
         remarks.append(f"best epoch {run.result.kept_epoch}")
+    if run.result and run.result.cached:
+        remarks.append("replay")
     return {
         "key": key,
         "epoch": frame.epoch,

@@ -37,13 +37,16 @@ export class Recording {
     return this.#frames.length > 0 && this.#frames.every((frames) => frames.length);
   }
 
+  /** The last epoch to show. A run from the store keeps pace with one that is still training. */
   get newest() {
-    return Math.max(-1, ...this.#frames.map((frames) => frames.at(-1)?.epoch ?? -1));
+    const training = this.#frames.filter((_, run) => !this.latest.runs[run].ended);
+    return Math.max(-1, ...(training.length ? training : this.#frames).map((frames) => frames.at(-1)?.epoch ?? -1));
   }
 
-  /** For each run, the keys of frames that the engine has and this does not. */
+  /** For each run, the keys of frames that could be shown now and have not arrived. */
   get missing() {
     return this.latest.runs.map((run, index) => {
+      if (!run.ended && this.mode === "follow" && this.latest.state === "training") return [];
       const held = new Set(this.#frames[index].map((frame) => frame.key));
       return run.keys.filter((key) => !held.has(key));
     });

@@ -134,11 +134,11 @@ export class Viewer {
 
   /** Messages can overtake one another and be lost, so the view asks until it has what it needs. */
   #askForWhatIsMissing(now) {
-    const { latest, missing, mode } = this.recording;
+    const { latest, missing } = this.recording;
     const pair = this.#picked.length === 2 ? this.#picked : null;
-    const wantsFrames = (mode !== "follow" || latest.state !== "training") && missing.some((keys) => keys.length);
+    const wantsFrames = missing.some((keys) => keys.length);
     if (wantsFrames || (pair && String(pair) !== String(latest.pair?.nodes))) {
-      this.ask({ job: latest.job, frames: wantsFrames ? missing : [], pair });
+      this.ask({ job: latest.job, frames: missing, pair });
       this.#asked = now;
     }
   }
@@ -165,7 +165,7 @@ export class Viewer {
 
   /** Only when the playhead reaches another frame: these cost layout, and need no easing. */
   #paintCharts(runs, moments) {
-    const { recording, theme } = this, epoch = Math.max(...moments.map(({ frame }) => frame.epoch));
+    const { recording, theme } = this, epoch = Math.min(Math.max(...moments.map(({ frame }) => frame.epoch)), recording.newest);
     const showing = String([moments.map(({ frame }) => frame.key), recording.mode, recording.mode === "follow" || recording.arrivals]);
     if (showing === this.#chartsShow) return;
     this.#chartsShow = showing;
