@@ -19,8 +19,8 @@ class Snapshot:
 
     epoch: int
     curvature: float
-    effective_curvature: float | None
-    """c/a²: the curvature with one edge as the unit of length. None without a distance head."""
+    head: tuple[float, float] | None
+    """The a and b of a·d + b, for a task that predicts from distances."""
     share_at_limit: float
     """Of nodes, at the radius limit."""
     dims: int
@@ -35,6 +35,11 @@ class Snapshot:
 
     def __post_init__(self) -> None:
         self.picture.flags.writeable = self.node_errors.flags.writeable = False
+
+    @property
+    def effective_curvature(self) -> float | None:
+        """c/a²: the curvature with one edge as the unit of length."""
+        return self.curvature / self.head[0] ** 2 if self.head and self.head[0] else None
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from engine.errors import InputError
+from engine.geometry import MAX_CURVATURE, MIN_CURVATURE
 
 TaskName = Literal["pdp", "nr"]
 ModelName = Literal["hgcn", "hybonet", "points", "hybonet-flat", "gcn", "gat", "mlp"]
 Activation = Literal["none", "relu", "leaky-relu", "elu", "silu", "tanh"]
 Aggregation = Literal["mean", "symmetric", "sum"]
-Curvature = Annotated[float, Field(ge=0, le=100)] | Literal["learn"]
-
-MIN_CURVATURE = 1e-8
-"""The least c above zero. Anything smaller is flat to within rounding, and should be written 0."""
+Curvature = Annotated[float, Field(ge=0, le=MAX_CURVATURE)] | Literal["learn"]
 
 
 def _setting(default: Any, description: str, **bounds: Any) -> Any:

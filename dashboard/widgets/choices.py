@@ -15,7 +15,7 @@ class Choices:
     """
 
     def __init__(self, page: str, defaults: dict[str, str]) -> None:
-        self._page, self._defaults = page, defaults
+        self.page, self._defaults = page, defaults
         self._made: dict[str, str] = st.session_state.setdefault(f"{page}-choices", {})
         arriving = st.session_state.get("page") != page
         st.session_state["page"] = page
@@ -53,7 +53,9 @@ class Choices:
         self, name: str, value: Any, on_change: Callable[[Any], None] | None = None
     ) -> dict[str, Any]:
         """Arguments for a widget that shows `value`, and by default changes the choice `name`."""
-        key = f"{self._page}-{name}"
-        st.session_state[key] = value
+        key = f"{self.page}-{name}"
+        # Setting it again would overwrite a click or keystroke that is on its way from the browser.
+        if key not in st.session_state or st.session_state[key] != value:
+            st.session_state[key] = value
         apply = on_change or (lambda new: self.change(**{name: new}))
         return {"key": key, "on_change": lambda: apply(st.session_state[key])}

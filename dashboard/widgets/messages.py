@@ -11,9 +11,15 @@ from engine.errors import InputError
 
 
 def as_text(message: object) -> str:
-    # The zero-width spaces stop bare addresses and :emoji: codes, which no backslash can.
-    unlinked = re.sub(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)", "\u200b", str(message), flags=re.I)
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
+    return " ".join(map(_literal, str(message).split()))
+
+
+def _literal(word: str) -> str:
+    # No backslash stops a bare address or an :emoji: code from being converted; a code span does.
+    if re.search(r"[:@]\S|www\.", word, re.IGNORECASE):
+        fence = "`" * (word.count("`") + 1)
+        return f"{fence} {word} {fence}"
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", word)
 
 
 @contextmanager

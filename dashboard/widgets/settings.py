@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args, get_origin
 import streamlit as st
 
 from dashboard.widgets.choices import Choices
+from engine.geometry import MAX_CURVATURE
 from engine.graphs.catalogue import CATALOGUE, format_name, load_named, parse_name
 from engine.graphs.graph import Graph
 from engine.models import MODELS
@@ -72,7 +73,8 @@ def curvature_control(choices: Choices, spec: RunSpec) -> None:
         "Curvature c",
         [*sorted(steps), "learn"],
         format_func=lambda c: c if c == "learn" else f"{c:g}",
-        help=f"{RunSpec.model_fields['curvature'].description} At the right end it is learned."
+        help="The magnitude of the curvature −c: 0 is flat, and at the right end it is learned. "
+        "Values between the steps are under Advanced."
         if curved
         else "This model is flat.",
         disabled=not curved,
@@ -125,6 +127,15 @@ def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec) -> No
         return
     with section:
         _size_controls(choices)
+        if spec.curvature != "learn" and choices.page == "train" and MODELS[spec.model].curved:
+            st.number_input(
+                "Exact curvature",
+                0.0,
+                MAX_CURVATURE,
+                format="%g",
+                help="Any c, between the slider's steps too.",
+                **choices.bind("exact", spec.curvature, lambda c: choices.change(curvature=c)),
+            )
         others = [n for n in settings_of(spec.task, spec.model) if n not in _IN_SIGHT + _ALWAYS]
         for name in [*_ALWAYS, *others]:
             setting_control(choices, resolved, name)

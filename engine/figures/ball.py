@@ -29,8 +29,8 @@ def ball_figure(graph: Graph, space: Space, points: Tensor) -> go.Figure:
     faint = {"mode": "lines", "line": {"color": palette.NEUTRAL, "width": 1}, "hoverinfo": "skip"}
     rim = 1 / float(space.scale)
     if np.abs(nodes).max() > _RIM_SHOWN_FROM * rim:
-        add(_broken(rim * _great_circles(len(points))), **faint)
-    add(_broken(_geodesics(graph, space, points)), opacity=0.5, **faint)
+        add(_broken(rim * _great_circles(len(points))), opacity=0.5, **faint)
+    add(_broken(_geodesics(graph, space, points)), **faint)
     add(
         nodes,
         mode="markers",
@@ -40,18 +40,24 @@ def ball_figure(graph: Graph, space: Space, points: Tensor) -> go.Figure:
             "size": 3 if len(points) == 3 else 5,
             "color": graph.depths,
             "colorscale": list(palette.SEQUENTIAL),
-            "colorbar": {"title": "Depth (hops)", "thickness": 12, "len": 0.6},
+            "colorbar": {
+                "title": "Depth (hops)",
+                "thickness": 10,
+                "len": 0.7,
+                "orientation": "h",
+                "y": -0.1,
+            },
         },
     )
     hidden = {"visible": False}
     return figure.update_layout(
         scene={"xaxis": hidden, "yaxis": hidden, "zaxis": hidden, "aspectmode": "data"},
-        scene_camera_eye={"x": 0.95, "y": 0.95, "z": 0.7},
+        scene_camera_eye={"x": 1.15, "y": 1.15, "z": 0.8},
         xaxis=hidden,
         yaxis=hidden | {"scaleanchor": "x"},
         showlegend=False,
         margin={"t": 0, "b": 0, "l": 0, "r": 0},
-        height=560,
+        height=520,
     )
 
 

@@ -6,10 +6,8 @@ from collections.abc import Sequence
 import torch
 from torch import nn
 
+from engine.geometry import MAX_CURVATURE, MIN_CURVATURE
 from engine.geometry.space import Space
-
-MAX_CURVATURE = 100.0
-MIN_LEARNED_CURVATURE = 1e-8
 
 
 class Curvature(nn.Module):
@@ -29,6 +27,4 @@ class Curvature(nn.Module):
     def keep_in_bounds(self) -> None:
         """Call after each update."""
         if self.logarithm is not None:
-            self.logarithm.data.clamp_(
-                math.log(MIN_LEARNED_CURVATURE), math.log(MAX_CURVATURE) - 1e-12
-            )
+            self.logarithm.data.clamp_(math.log(MIN_CURVATURE), math.log(MAX_CURVATURE) - 1e-12)

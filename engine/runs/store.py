@@ -117,6 +117,7 @@ def _from_stored(run: dict[str, Any], arrays: dict[str, np.ndarray]) -> RunResul
     def snapshot(index: int, frame: dict[str, Any]) -> Snapshot:
         pictured = {name: arrays[name][index] for name in _FRAME_ARRAYS}
         parts: dict[str, Any] = frame | pictured | {"fit": _FIT.validate_python(frame["fit"])}
+        parts["head"] = frame["head"] and tuple(frame["head"])
         return Snapshot(**parts)
 
     rebuilt: dict[str, Any] = {

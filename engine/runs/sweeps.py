@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.errors import InputError
-from engine.geometry.curvature import MAX_CURVATURE
+from engine.geometry import MAX_CURVATURE
 from engine.geometry.space import RADIUS_LIMIT
 from engine.graphs.graph import Graph
 from engine.runs.progress import RunProgress

@@ -109,8 +109,8 @@ class DistancePrediction(Task):
             distances = _distances_of(pairs, points[run], space.of_run(run))
             self.slope.data[run], self.intercept.data[run] = best_head(pairs.hops, distances)
 
-    def head_slopes(self) -> list[float]:
-        return self.slope.flatten().tolist()
+    def distance_head(self, run: int) -> tuple[float, float]:
+        return self.slope[run].item(), self.intercept[run].item()
 
     def glance(self, points: Tensor, space: Space, runs: list[int]) -> list[Glance]:
         glances = []
@@ -134,7 +134,8 @@ class DistancePrediction(Task):
         return Report(on_val.fit, embedding | reconstruction(self.graph, distances), on_test)
 
     def _glance_at(self, run: int, pairs: Pairs, distances: NDArray[np.float64]) -> Glance:
-        predicted = self.slope[run].item() * distances + self.intercept[run].item()
+        slope, intercept = self.distance_head(run)
+        predicted = slope * distances + intercept
         ends, nodes = np.concatenate([pairs.first, pairs.second]), self.graph.nodes
         totals = np.bincount(ends, np.tile(np.abs(predicted - pairs.hops), 2), nodes)
         with np.errstate(invalid="ignore"):

@@ -86,8 +86,8 @@ class Task(nn.Module):
     def start_from(self, points: Tensor, space: Space) -> None:
         """Fit the heads to points that were laid out before training."""
 
-    def head_slopes(self) -> list[float] | None:
-        """Each run's a in a·d + b, for a task that predicts from distances."""
+    def distance_head(self, run: int) -> tuple[float, float] | None:
+        """The a and b of a·d + b, for a task that predicts from distances."""
         return None
 
     def glance(self, points: Tensor, space: Space, runs: list[int]) -> list[Glance]:

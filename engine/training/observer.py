@@ -71,12 +71,11 @@ class Observer:
         self, run: int, epoch: int, points: Tensor, spaces: Space, glance: Glance
     ) -> Snapshot:
         space = spaces.of_run(run)
-        curvature, slopes = float(space.curvature), self._stack.network.task.head_slopes()
         picture, error = self._cameras[run].picture(space, space.clip(points))
         return Snapshot(
             epoch=epoch,
-            curvature=curvature,
-            effective_curvature=curvature / slopes[run] ** 2 if slopes and slopes[run] else None,
+            curvature=float(space.curvature),
+            head=self._stack.network.task.distance_head(run),
             share_at_limit=float(space.at_limit(points).double().mean()),
             dims=len(points),
             projection_error=error,

@@ -169,6 +169,9 @@ def test_controls_change_the_run_and_the_url(page):
     page.get_by_role("tab", name="3-D ball").click()
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
     page.get_by_text("Advanced").click()
+    page.get_by_label("Exact curvature", exact=True).fill("0.45")
+    page.keyboard.press("Enter")
+    expect(page.locator(".title").first).to_have_text("HGCN, dim 3, c = 0.45")
     page.get_by_text("Control", exact=True).click()
     expect(page.get_by_text("shuffled targets")).to_be_visible()
 
@@ -185,6 +188,7 @@ def test_a_diverged_run_says_what_to_try(page):
         ("?graph=server.log", "There is no graph named 'server.log'"),
         ("?graph=tree:20,12", "may have 500,000 nodes"),
         ("?model=**a**![x](/x.png)<b>", "not '**a**![x](/x.png)<b>'"),
+        ("?model=:smile: www.a.example `a@b.example", "':smile: www.a.example `a@b.example'"),
         ("?task=nr&model=points", "serves only pdp"),
         ("sweep?curvature=0,-1", "curvature must be 0"),
         ("sweep?seeds=1000", "seeds must be"),
@@ -193,5 +197,6 @@ def test_a_diverged_run_says_what_to_try(page):
 def test_a_bad_url_gives_a_message_and_starts_nothing(page, query, message):
     page.goto(f"/{query}")
     expect(page.get_by_role("alert")).to_contain_text(message)
+    assert page.get_by_role("alert").locator("a, img, strong").count() == 0
     expect(button(page, "Back to the defaults")).to_be_visible()
     assert page.locator(".viewer").count() == button(page, "Pause").count() == 0

@@ -65,7 +65,7 @@ export function drawFit(surface, theme, series, target) {
 /** Stress by epoch: solid on validation data, faint on training data. */
 export function drawLearning(surface, theme, series, epoch, lastEpoch) {
   const constant = series[0].constant;
-  const values = [constant, ...series.flatMap(({ history }) => history.val)].filter((value) => value > 0);
+  const values = [constant, ...series.flatMap(({ history }) => [...history.val, ...history.train])].filter((value) => value > 0);
   const highest = Math.min(Math.max(...values, 0.1), 1e4), lowest = Math.max(Math.min(...values, highest / 10), 1e-8);
   const { context, x, y, trace } = drawAxes(
     surface, theme,

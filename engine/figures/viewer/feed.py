@@ -126,12 +126,15 @@ def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, An
         remarks.append(f"{frame.share_at_limit:.1%} at the radius limit")
     if key == _FINAL and run.result:
         remarks.append(f"best epoch {run.result.kept_epoch}")
+        if run.result.kept_epoch < settled_from(run.spec):
+            remarks.insert(0, "Ended early, so its spare dimensions are cut off")
     if run.result and run.result.cached:
         remarks.append("replay")
     return {
         "key": key,
         "epoch": frame.epoch,
         "curvature": frame.curvature,
+        "head": frame.head,
         "projected": frame.projection_error is not None,
         "part": "Test" if key == _FINAL else "Validation",
         "fit": frame.fit,

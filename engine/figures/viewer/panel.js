@@ -63,9 +63,12 @@ export class Panel {
 
   /** How far apart two nodes are: in the full space where the engine has said, else as drawn. */
   describeDistance(pair, inFullSpace) {
-    const drawn = figure(distance(this.lens.c, ...pair.map((node) => this.lens.seen[node])));
-    if (!this.moment.frame.projected) return drawn;
-    return this.moment.isNewest && inFullSpace !== undefined ? `${figure(inFullSpace)} (${drawn} as projected)` : `${drawn} as projected`;
+    const { projected, head } = this.moment.frame;
+    const drawn = distance(this.lens.c, ...pair.map((node) => this.lens.seen[node]));
+    const full = projected ? (this.moment.isNewest ? inFullSpace : undefined) : drawn;
+    if (full === undefined) return `${figure(drawn)} as projected`;
+    const asides = [head && `predicts ${figure(head[0] * full + head[1])} hops`, projected && `${figure(drawn)} as projected`].filter(Boolean);
+    return asides.length ? `${figure(full)} (${asides.join("; ")})` : figure(full);
   }
 
   #nodeNear(pixel) {

@@ -1,5 +1,5 @@
 // The whole view: toolbar, disks, timeline and charts. It draws and navigates, and measures nothing
-// but the distance between two points that it has drawn.
+// but the two points that a user picks.
 
 import { figure, setText, Surface } from "./canvas.js";
 import { drawFit, drawLearning } from "./charts.js";
@@ -48,6 +48,7 @@ export class Viewer {
     on("reset", "click", () => {
       this.panels.forEach(({ lens }) => lens.reset());
       this.part("search").value = "";
+      this.hover(null);
       this.#pick([]);
     });
     on("timeline", "input", (slider) => this.recording.seek(Number(slider.value)));
