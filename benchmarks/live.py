@@ -26,7 +26,7 @@ _TIME_A_CLICK = """([label, answer]) => new Promise(resolve => {
     }).observe(document.body, {subtree: true, childList: true, characterData: true});
     find(label).click();
 })"""
-_LONG_RUN, _WINDOW_SECONDS = 20_000, 10
+_LONG_RUN, _ROUNDS, _WINDOW_SECONDS = 20_000, 6, 4
 
 
 def rates(page: Page) -> list[float]:
@@ -67,18 +67,17 @@ def main(graph: str = "tree") -> None:
 
             page.goto(f"{address}/?graph={graph}&epochs={_LONG_RUN}&pace=full")
             wait_for_epoch(page, 50)
-            painted, new, watched = rates(page)
-            print(f"Frames a second: {painted:.0f} painted, {new:.1f} new")
-            waits = []
-            for labels in [["Pause", "Resume"], ["Resume", "Pause"]] * 5:
-                waits.append(page.evaluate(_TIME_A_CLICK, labels))
-                page.wait_for_timeout(700)
-            print(
-                f"A button answers in {statistics.median(waits):.0f} ms, at worst {max(waits):.0f}"
-            )
-            page.close()
-        alone = unwatched_rate(graph, Path(scratch))
-    print(f"Epochs a second: {watched:.1f} watched, {alone:.1f} alone ({watched / alone:.0%})")
+            rounds, waits = [], []
+            for _ in range(_ROUNDS):  # Alternating exposes both to the same drift in the machine.
+                watched = rates(page)
+                waits.append(page.evaluate(_TIME_A_CLICK, ["Pause", "Resume"]))
+                rounds.append([*watched, unwatched_rate(graph, Path(scratch))])
+                waits.append(page.evaluate(_TIME_A_CLICK, ["Resume", "Pause"]))
+                page.wait_for_timeout(1000)
+    painted, new, epochs, alone = map(statistics.mean, zip(*rounds, strict=True))
+    print(f"Frames a second: {painted:.0f} painted, {new:.1f} new")
+    print(f"A button answers in {statistics.median(waits):.0f} ms, at worst {max(waits):.0f}")
+    print(f"Epochs a second: {epochs:.1f} watched, {alone:.1f} alone ({epochs / alone:.0%})")
 
 
 if __name__ == "__main__":

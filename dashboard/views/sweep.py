@@ -71,7 +71,7 @@ with refusals(choices):
     specs = [
         resolve(graph, run) for run in sweep_specs(graph, spec, curvatures=curvatures, seeds=seeds)
     ]
-    job = current_job("sweep", graph, specs, choices["device"], Watching(SWEEP_FRAMES, interval=1))
+    job = current_job("sweep", graph, specs, choices["device"], Watching(SWEEP_FRAMES))
 
 # A sweep can take minutes, so a change of one control does not start it.
 busy = (job.start() if first_visit else job).busy

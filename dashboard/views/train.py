@@ -34,7 +34,7 @@ with refusals(choices):
         ),
     )
     twin = flat_twin(graph, spec)
-    watching = Watching(interval=0.08, least_seconds=WATCHABLE_SECONDS * (pace == "watchable"))
+    watching = Watching(interval=0.1, least_seconds=WATCHABLE_SECONDS * (pace == "watchable"))
     job = current_job(
         "train", graph, [resolved, twin] if twin else [resolved], choices["device"], watching
     )

@@ -90,6 +90,7 @@ def keep_in_step(job: Job, draw: Callable[[], None], *, busy: bool, every: float
         if job.busy != busy:
             st.rerun()
         draw()
+        job.request_frames()
 
     tick()
 

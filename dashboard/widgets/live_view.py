@@ -11,6 +11,9 @@ from engine.figures import viewer
 from engine.figures.viewer import feed
 from engine.runs.job import Job
 
+_MESSAGE_SECONDS = 0.25
+"""Each message costs training several milliseconds, so one carries a few frames."""
+
 _MOUNT_VIEW = """
 export default function ({ data, parentElement }) {
   const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".viewer");
@@ -49,4 +52,4 @@ def live_view(job: Job, *, busy: bool) -> None:
         message = feed.encode(job, wishes.pop("frames", ()), wishes.get("pair"))
         messenger(key="feed", data=message, on_wishes_change=note_wishes, height=0)
 
-    keep_in_step(job, send, busy=busy, every=0.1)
+    keep_in_step(job, send, busy=busy, every=_MESSAGE_SECONDS)

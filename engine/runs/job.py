@@ -1,7 +1,6 @@
 """A set of runs that train in a background thread, or come from the store."""
 
 import atexit
-import math
 import threading
 import time
 import uuid
@@ -27,8 +26,9 @@ from engine.training.resolve import resolve
 
 JobState = Literal["ready", "training", "paused", "done", "stopped", "failed"]
 
-_WATCHING_SHARE = 0.1
-"""Of the time, that live frames may take."""
+_WATCHED_SECONDS = 2.0
+_WATCHING_SHARE = 0.15
+"""Of the time, that frames on request may take."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Watching:
 
     frames: int = 40
     """Snapshots spread evenly over the epochs, for replays."""
-    interval: float = math.inf
-    """Seconds between further snapshots, for a live view."""
+    interval: float = 1.0
+    """Seconds between further snapshots, while somebody asks for them."""
     least_seconds: float = 0.0
     """Hold training back so that it lasts this long and the eye can follow."""
 
@@ -80,7 +80,7 @@ class Job:
         self.error: Exception | None = None
         self.store_problem: str | None = None
         """Why a result could not be kept. The result itself is still here."""
-        self._keep_unfinished = True
+        self._keep_unfinished, self._watched_until = True, 0.0
         self._thread = threading.Thread(target=self._work, name="hyperlens-training", daemon=True)
         self._ended = threading.Event()
         if self.replay:
@@ -126,6 +126,10 @@ class Job:
                 self._thread.start()
         return self
 
+    def request_frames(self) -> None:
+        """Have fresh snapshots for the next moments. None are spent on an absent viewer."""
+        self._watched_until = time.perf_counter() + _WATCHED_SECONDS
+
     def discard(self) -> None:
         """Stop, and neither evaluate nor store what is unfinished."""
         self._keep_unfinished = False
@@ -170,13 +174,12 @@ class Job:
             began = time.perf_counter()
             for trainee in trainees:
                 trainee.take_snapshots()
-            frame_due = began + max(
-                self.watching.interval, (time.perf_counter() - began) / _WATCHING_SHARE
-            )
+            cost = time.perf_counter() - began
+            frame_due = began + max(self.watching.interval, cost / _WATCHING_SHARE)
 
         while trainees:
             overdue = epoch == 0 or epoch - trainees[0].last_frame_epoch >= stride
-            if overdue or time.perf_counter() >= frame_due:
+            if overdue or frame_due <= time.perf_counter() < self._watched_until:
                 take_snapshots()
             self.controls.rest(turn_due - time.perf_counter())
             if not self.controls.await_turn(before_pause=take_snapshots):

@@ -9,6 +9,8 @@ from engine.results import RunResult, Snapshot
 from engine.spec import RunSpec
 
 _MOST_FRAMES, _MOST_FRAME_BYTES = 120, 20_000_000
+_SPARED = 4
+"""The newest frames, which a live view may not have had yet."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,10 @@ class RunProgress:
         return replace(self, frames=self.frames_until(frame), points=points, history=history)
 
     def frames_until(self, last: Snapshot) -> tuple[Snapshot, ...]:
-        """The earlier frames and then `last`. Past the cap, the most crowded one is dropped."""
+        """The earlier frames and then `last`. Past the cap, the most crowded old one goes."""
         frames = [frame for frame in self.frames if frame.epoch < last.epoch] + [last]
         size = last.picture.nbytes + last.node_errors.nbytes
-        if len(frames) > min(_MOST_FRAMES, max(_MOST_FRAME_BYTES // size, 3)):
-            epochs = np.array([frame.epoch for frame in frames])
+        if len(frames) > min(_MOST_FRAMES, max(_MOST_FRAME_BYTES // size, _SPARED + 3)):
+            epochs = np.array([frame.epoch for frame in frames[:-_SPARED]])
             del frames[1 + int(np.argmin(epochs[2:] - epochs[:-2]))]
         return tuple(frames)

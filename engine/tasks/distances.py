@@ -17,7 +17,7 @@ from engine.tasks.pair_stress import PairStress
 from engine.tasks.task import Glance, Part, Report, Task, random_split, random_streams
 
 MAX_NODES = 10_000
-_GLANCE_PAIRS = 10_000
+_GLANCE_PAIRS = 5000
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,8 @@ class Observer:
 
     def snapshots(self, runs: list[int]) -> dict[int, tuple[Snapshot, NDArray[np.float64]]]:
         """The runs as they are now, each with its full points; none for one that is not finite."""
+        points, space = self._stack.present_points()
         with self._stack.evaluating() as network:
-            points, space = network.embed(self._stack.spare_width())
             finite = points.flatten(1).isfinite().all(dim=1).tolist()
             runs = [run for run in runs if finite[run]]
             glances, on_host = network.task.glance(points, space, runs), points.cpu()

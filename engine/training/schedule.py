@@ -1,5 +1,7 @@
 """What changes with the epoch: the step size, and the width left to the spare dimensions."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,6 +28,7 @@ def spare_widths(spec: RunSpec) -> NDArray[np.float64]:
     return np.clip((_SHRINK_UNTIL - progress) / (_SHRINK_UNTIL - _SHRINK_FROM), 0, 1) ** 2
 
 
+@lru_cache
 def settled_from(spec: RunSpec) -> int:
     """The first epoch whose spare coordinates are exactly zero, and so whose figures count."""
     return int(np.count_nonzero(spare_widths(spec)))

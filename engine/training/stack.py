@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
 from engine.training.cuda_graph import Captured
@@ -54,6 +55,7 @@ class Stack:
         self._best = self._history.new_full((runs,), torch.inf)
         self._parameters = [parameter.data for parameter in self.network.parameters()]
         self._kept = [parameter.clone() for parameter in self._parameters]
+        self._ahead: tuple[Tensor, Space] | None = None
         self._advance = (
             Captured(self._step, self.network.randomness.for_dropout)
             if device.type == "cuda"
@@ -79,9 +81,16 @@ class Stack:
         """`(runs, epochs evaluated, 2)`: stress on training and validation data."""
         return self._history[: self.epoch].permute(2, 0, 1).cpu().numpy()
 
-    def spare_width(self) -> Tensor | None:
-        """The present factor on the spare coordinates; None once they are gone."""
-        return self._schedule[self.epoch, 1] if self.epoch < self.settled_from else None
+    def present_points(self) -> tuple[Tensor, Space]:
+        """The points as they are now, with spare coordinates for as long as there are any."""
+        width = self._schedule[self.epoch, 1]
+        if self.spec.dropout or self.device.type == "cuda":
+            with self.evaluating() as network:
+                points, space = network.embed(width)
+        else:  # The next step starts with this very pass, so a look costs it nothing.
+            points, space = self._ahead = self.network.embed(width)
+        dims = self.spec.dim + self.spec.extra_dims * (self.epoch < self.settled_from)
+        return points[:, :dims].detach(), space
 
     @contextmanager
     def evaluating(self) -> Iterator[Network]:
@@ -95,6 +104,7 @@ class Stack:
     @contextmanager
     def at_checkpoints(self) -> Iterator[Network]:
         """The network with each run's best weights, for evaluation."""
+        self._ahead = None
         present = [parameter.clone() for parameter in self._parameters]
         _copy(self._parameters, self._kept)
         try:
@@ -105,7 +115,8 @@ class Stack:
 
     def _step(self) -> None:
         rate, width = self._schedule.index_select(0, self._clock)[0]
-        loss, stress = self.network(width)
+        loss, stress = self.network.task(*(self._ahead or self.network.embed(width)))
+        self._ahead = None
         if self.spec.dropout:
             with self.evaluating() as network:
                 stress = network(width)[1]

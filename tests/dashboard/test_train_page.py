@@ -50,7 +50,7 @@ def test_it_opens_training_the_tree_beside_its_twin(page):
     expect(page.locator(".status")).to_contain_text("Training on")
     expect(page.locator(".remarks").first).to_contain_text("Projection of 5 dimensions")
     painted = """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
-        .data.filter(value => value).length"""
+        .data.filter((value, at, all) => value !== all[at % 4]).length"""
     assert [canvas.evaluate(painted) > 5000 for canvas in page.locator(".viewer canvas").all()] == [
         True
     ] * 4

@@ -12,7 +12,7 @@ from engine.runs.job import Watching
 from engine.runs.progress import RunProgress
 from engine.runs.sweeps import Curve, CurvePoint, SeedScore
 from engine.training.resolve import resolve
-from tests.helpers import plain
+from tests.helpers import plain, trained
 
 ENDLESS = plain(epochs=100_000)
 
@@ -30,7 +30,7 @@ def epoch_at_rest(job):
 
 
 def test_pause_step_resume_and_stop(small_tree):
-    job = Job(small_tree, [ENDLESS], watching=Watching(interval=0.01)).start()
+    job = Job(small_tree, [ENDLESS]).start()
     job.controls.pause()
     paused_at = epoch_at_rest(job)
     assert job.state == "paused"
@@ -38,7 +38,7 @@ def test_pause_step_resume_and_stop(small_tree):
     job.controls.step()
     assert epoch_at_rest(job) == paused_at + 2
     job.controls.resume()
-    wait_until(lambda: job.runs[0].frames[-1].epoch > paused_at + 10)
+    wait_until(lambda: job.request_frames() or job.runs[0].frames[-1].epoch > paused_at + 10)
     job.controls.stop()
     (result,) = job.wait()
     assert (job.state, result.status) == ("stopped", "stopped")
@@ -55,13 +55,16 @@ def test_a_run_stopped_before_its_first_epoch_has_a_result(small_tree):
     assert (result.status, result.epochs, result.points.shape) == ("stopped", 0, (40, 2))
 
 
-def test_watching_and_pausing_change_nothing(small_tree):
-    spec = plain(dropout=0.2, extra_dims=2, epochs=60)
-    job = Job(small_tree, [spec], watching=Watching(interval=0)).start()
+@pytest.mark.parametrize(
+    "settings", [{"dropout": 0.2}, {"curvature": "learn"}, {"task": "nr", "model": "hybonet"}]
+)
+def test_watching_and_pausing_change_nothing(small_tree, settings):
+    spec = plain(extra_dims=2, epochs=120, **settings)
+    job = Job(small_tree, [spec], watching=Watching(frames=120)).start()
     job.controls.pause()
     epoch_at_rest(job)
     job.controls.resume()
-    assert np.array_equal(job.wait()[0].points, train(small_tree, spec, again=True).points)
+    assert np.array_equal(job.wait()[0].history, trained(small_tree, [spec]).history()[0])
 
 
 def test_frames_are_projections_until_the_spare_dimensions_are_gone_and_are_capped(small_tree):

@@ -44,7 +44,7 @@ def test_watched_jobs_share_the_device_and_end_as_unwatched_ones(small_tree):
     specs = [
         RunSpec(model=m, task=t, epochs=200) for t in ("pdp", "nr") for m in ("hgcn", "hybonet")
     ]
-    jobs = [Job(small_tree, [spec], watching=Watching(interval=0.01)).start() for spec in specs]
+    jobs = [Job(small_tree, [spec], watching=Watching(frames=200)).start() for spec in specs]
     for spec, job in zip(specs, jobs, strict=True):
         (result,) = job.wait()
         assert (result.status, result.device) == ("done", torch.cuda.get_device_name())

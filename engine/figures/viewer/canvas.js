@@ -4,7 +4,7 @@
 export class Surface {
   constructor(canvas, onResize) {
     this.canvas = canvas;
-    this.context = canvas.getContext("2d");
+    this.context = canvas.getContext("2d", { alpha: false }); // Opaque is cheaper to composite.
     this.width = this.height = 0;
     new ResizeObserver(([{ contentRect }]) => {
       ({ width: this.width, height: this.height } = contentRect);
@@ -18,7 +18,8 @@ export class Surface {
     const width = Math.round(this.width * density), height = Math.round(this.height * density);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     context.setTransform(density, 0, 0, density, 0, 0);
-    context.clearRect(0, 0, this.width, this.height);
+    context.fillStyle = theme.background;
+    context.fillRect(0, 0, this.width + 1, this.height + 1);
     context.font = `12px ${theme.font}`;
     context.textBaseline = "middle";
     return context;

@@ -19,7 +19,7 @@ from engine.training.schedule import settled_from
 
 _FINAL = -1
 """The key of a result's last frame; the others go by their epoch."""
-_CURVE_POINTS = 200
+_NEWEST_FRAMES, _CURVE_POINTS = 3, 200
 
 
 def scene(job: Job) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def scene(job: Job) -> dict[str, Any]:
 def encode(
     job: Job, wanted: Sequence[Sequence[int]] = (), pair: Sequence[int] | None = None
 ) -> bytes:
-    """Each run's newest frame and those `wanted`: a JSON header's length, the header, the arrays.
+    """Each run's newest frames and those `wanted`: a JSON header's length, the header, the arrays.
 
     Pictures go as float64 normal coordinates, which unlike disk coordinates survive at the rim.
     """
@@ -64,7 +64,10 @@ def encode(
         frames = {frame.epoch: frame for frame in run.frames}
         if run.result:
             frames[_FINAL] = frames.pop(run.result.final.epoch)
-        keys = {*list(frames)[-1:], *(wanted[index] if index < len(wanted) else ())}
+        keys = {
+            *list(frames)[-(1 if run.result else _NEWEST_FRAMES) :],
+            *(wanted[index] if index < len(wanted) else ()),
+        }
         sent = {key: frame for key, frame in frames.items() if key in keys}
         described.append(
             _describe_run(run, is_twin=index > 0)

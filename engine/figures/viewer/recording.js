@@ -6,7 +6,7 @@ export class Recording {
   epoch = 0;
   /** "follow" the newest frame, "play" through the frames, or "hold" still. */
   mode = "follow";
-  /** How many times a newer frame has arrived. */
+  /** How many frames have arrived that were newer than all before them. */
   arrivals = 0;
   #frames = [];
   #chase = { from: 0, began: 0, lasts: 100 };
@@ -28,7 +28,7 @@ export class Recording {
       return [...new Map(frames.map((frame) => [frame.epoch, frame])).values()].sort((a, b) => a.epoch - b.epoch);
     });
     if (this.newest !== before) {
-      this.arrivals += 1;
+      this.arrivals += this.#frames[0].filter((frame) => frame.epoch > before).length;
       this.#chase = { from: this.epoch, began: now, lasts: Math.min((now - this.#chase.began) * 1.2, 400) };
     }
   }
