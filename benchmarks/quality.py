@@ -1,5 +1,6 @@
 """Test scores of the default presets, for every seed."""
 
+import math
 import statistics
 import tempfile
 from pathlib import Path
@@ -62,7 +63,7 @@ def print_scores(name: str, settings: dict[str, Any], seeds: range) -> None:
     """Stress by its mean. MAE by its median and its mean, since seeds either succeed or fail."""
     results: list[RunResult] = trained(name, [RunSpec(seed=s, **settings) for s in seeds]).wait()
     metric = "mae" if settings.get("task") == "nr" and "control" not in settings else "stress"
-    scores = [result.test[metric] or 0.0 for result in results]
+    scores = [math.inf if (score := r.test[metric]) is None else score for r in results]
     constant = statistics.mean(result.constant["test"][metric] for result in results)
     print(
         f"{name} {settings}: {metric} mean {statistics.mean(scores):.3g}, "

@@ -51,7 +51,7 @@ def seconds_an_epoch(steps: list[Callable[[], None]], device: torch.device) -> f
     return (time.perf_counter() - start) / epochs
 
 
-def main(device: str = "auto", threads: int = torch.get_num_threads()) -> None:
+def main(device: str = "auto", threads: int = 1) -> None:
     """Print a Markdown table of median milliseconds for one run and one epoch."""
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)

@@ -21,8 +21,13 @@ DEFAULTS = {"graph": "tree:4,4", "model": "points", "scale": "fixed", "seeds": "
 EXAMPLES: dict[str, dict[str, Any]] = {
     "Distances on a tree": {},
     "Distances on a grid": {"graph": "grid:16,16"},
-    "The paper's regression": {"graph": "wide-tree", "task": "nr", "model": "hgcn", "dim": 3}
-    | {"preset": "paper", "epochs": 1500},
+    "The paper's regression": {
+        "graph": "wide-tree",
+        "task": "nr",
+        "model": "hgcn",
+        "dim": 3,
+        "preset": "paper",
+    },
 }
 MOST_SEEDS = 20
 

@@ -130,6 +130,8 @@ def run_remarks(graph: Graph, spec: RunSpec) -> list[str]:
     remarks = [*graph.notes]
     if spec.curvature != 0:
         remarks.append(curvature_remark(spec))
+    if spec.task == "nr":
+        remarks.append("Only depth is asked for, so nodes of one depth may gather in one place.")
     if spec.extra_dims:
         remarks.append(
             f"Training starts with {spec.extra_dims} spare dimensions, in which branches can pass "

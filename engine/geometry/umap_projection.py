@@ -34,6 +34,7 @@ def _lay_out(space: Space, points: Tensor) -> Tensor:
         n_neighbors=min(15, points.shape[-1] - 1),
         random_state=0,
         n_jobs=1,
+        compatibility_layout=True,
     )
     warnings.filterwarnings("ignore", "using precomputed metric", UserWarning)
     space_part = reducer.fit_transform(space.all_distances(points).numpy())

@@ -66,10 +66,12 @@ export class Viewer {
   show(scene) {
     if (scene.graph.digest !== this.scene?.graph.digest) {
       this.graph = new Graph(scene.graph);
-      this.part("colour").value = firstColouring(this.graph);
       this.part("by-label").disabled = !this.graph.labelNames.length;
       this.#hovered = null;
       this.#pick([]);
+    }
+    if (scene.graph.digest !== this.scene?.graph.digest || scene.target !== this.scene.target) {
+      this.part("colour").value = scene.target === "depth" ? "depth" : firstColouring(this.graph);
     }
     if (scene.job !== this.scene?.job) {
       this.recording = new Recording(scene.job);
