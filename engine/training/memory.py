@@ -11,6 +11,7 @@ from engine.tasks import TASKS
 
 _COPIES_OF_A_WEIGHT = 7  # itself, its gradient twice, Adam's two moments, a checkpoint and a swap
 _TENSORS_A_LAYER, _TENSORS_A_GATED_LAYER, _TENSORS_A_LOCAL_LAYER = 10, 6, 20
+_CUDA_WORKSPACES = 2**27  # cuBLAS takes scratch space for each stream and thread that calls it.
 
 
 def estimate_memory(graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
@@ -28,7 +29,7 @@ def estimate_memory(graph: Graph, specs: Sequence[RunSpec], device: torch.device
     values += 30 * nodes * (output + 2)  # the float64 points and their Lorentz factors
     if spec.dropout or spec.model == "hybonet":
         values += 4 * nodes * inputs
-    shared = 24 * nodes * inputs + 200 * edges
+    shared = 24 * nodes * inputs + 200 * edges + _CUDA_WORKSPACES * (device.type == "cuda")
     seeds = len({run.seed for run in specs})
     for_task = TASKS[spec.task].memory(graph, len(specs), seeds, device)
     return shared + 4 * values * len(specs) + for_task

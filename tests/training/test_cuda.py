@@ -58,7 +58,7 @@ def test_watched_jobs_share_the_device_and_end_as_unwatched_ones(small_tree):
 def test_the_memory_estimate_covers_what_is_taken(settings):
     graph = load_named("tree:3,7")
     specs = [resolve(graph, RunSpec(epochs=8, seed=seed, **settings)) for seed in range(4)]
-    trained(graph, specs[:1], CUDA)  # The libraries' own workspaces come first.
+    trained(graph, specs[:1], CUDA)  # Start CUDA's libraries first.
     before = torch.cuda.memory_allocated()
     torch.cuda.reset_peak_memory_stats()
     trained(graph, specs, CUDA)
