@@ -63,6 +63,15 @@ def read_edge_list(path: Path) -> Graph:
 
     edges = np.array(ends, dtype=np.int64).reshape(-1, 2)
     graph = Graph.from_edges(path.name, edges, names=list(numbers), remarks=remarks)
+    # A header in words that are not known here would be an edge between two nodes of its own.
+    if start == 0 and len(edges) > 2 and edges[1:].min() > 1:
+        doubt = (
+            f"Line {rows[0][0]} of {path.name} shares no node with any other, so it may be "
+            "a header. If it is, change it to source,target; if not, add that above it."
+        )
+        if graph.components.max() == 1:
+            raise InputError(doubt)
+        graph = graph.remarking(doubt)
     if dropped := len(edges) - len(graph.edges):
         return graph.remarking(f"Rows that are loops or repeat an edge were dropped: {dropped:,}.")
     return graph

@@ -26,3 +26,15 @@ def test_a_changed_sweep_waits_for_start(page):
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("Best on validation:")).to_be_visible()
     assert len(page.locator(".js-plotly-plot").evaluate(TRACES)["Each seed"]) == 4
+
+
+def test_an_example_starts_at_once_and_a_stopped_sweep_continues(page):
+    page.goto("/sweep?seeds=0")
+    page.get_by_role("button", name="Back to the defaults").click()
+    page.get_by_role("button", name="The paper's regression").click()
+    expect(page.get_by_text("the Möbius bias and the clip")).to_be_visible()
+    expect(page.get_by_text("Training on")).to_be_visible()
+    page.get_by_role("button", name="Stop", exact=True).click()
+    expect(page.get_by_text("Stopped early")).to_be_visible()
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_text("Training on")).to_be_visible()

@@ -82,6 +82,11 @@ def test_nodes_that_look_like_a_header_are_kept(read):
     assert len(read("root,1\n1,2\n1,3\n").edges) == 3
 
 
+def test_a_lone_first_edge_can_be_told_from_a_header(read):
+    assert len(read("source,target\nx,y\nann,bo\nbo,cy\n").edges) == 3
+    assert "may be a header" in read("x,y\nann,bo\ncy,di\n").notes[0]
+
+
 def test_what_is_dropped_is_reported(read):
     notes = " ".join(read("a,b,1\nb,a,2\nb,b,3\nc,d,1\n").notes)
     assert all(words in notes for words in ("third column", "dropped: 2", "2 components"))
@@ -98,6 +103,7 @@ def test_what_is_dropped_is_reported(read):
         ("a,b\n,c\n", "Line 2"),
         ('a,b\n"b,c\nc,d\n', "not a table"),
         ("0,1,1,0\n1,0,0,1\n", "4 columns"),
+        ("boss,worker\nann,bo\nbo,cy\n", "may be a header"),
         ("a,a\n", "no edge"),
         ("source,target\n", "no edge"),
     ],
