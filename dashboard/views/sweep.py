@@ -81,7 +81,7 @@ with refusals(choices):
 # A sweep can take minutes, so a change of one control does not start it.
 busy = (job.start() if first_visit else job).busy
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown(f"{describe_graph(graph, resolved)} · {len(job.runs)} runs", width="stretch")
+    st.markdown(f"{describe_graph(graph, resolved)} · runs: {len(job.runs)}", width="stretch")
     if job.replay:
         st.badge("From the store", color="violet")
     transport_buttons(job, unit="sweep")

@@ -3,12 +3,14 @@
 import { between, diskRadius, focusShowing, length, negated, toDisk, toNormal, translate } from "./geometry.js";
 
 const ORIGIN = { x: 0, y: 0 };
-const GLIDE_MS = 550, MOST_ZOOM = 1e5, MARGIN = 6, NEAREST_TO_RIM = 0.995;
+const GLIDE_MS = 550, MOST_ZOOM = 1e5, MARGIN = 6, NEAREST_TO_RIM = 0.995, LEAST_LENSING = 0.12;
 
 export class Lens {
   /** What is held in the middle: {node}, which follows training, or {point} in normal coordinates. */
   #target = { point: ORIGIN };
   #glide = null;
+  /** Without the rim in view nothing shrinks towards it, so nodes keep one modest size. */
+  #lensing = 1;
   zoom = 1;
   shift = ORIGIN;
 
@@ -35,6 +37,7 @@ export class Lens {
     // A graph that is small beside the disk is framed by itself; otherwise the whole disk shows.
     const needed = trueRadii ? this.reach : diskRadius(c, this.reach);
     const framed = Math.min(this.rim, needed * (1.04 + 1.5 * (needed / this.rim) ** 2));
+    this.#lensing = Math.max((framed / this.rim) ** 2, LEAST_LENSING);
     this.size = Math.min(width, height) / 2 - MARGIN;
     this.unit = (this.zoom * this.size) / framed;
     this.middle = { x: width / 2 + this.shift.x, y: height / 2 + this.shift.y };
@@ -54,7 +57,7 @@ export class Lens {
   /** How large things look at a node, from 1 in the middle to 0 at the rim. */
   magnification(node) {
     const { x, y } = this.seen[node];
-    return this.trueRadii ? 0.12 : Math.min(this.zoom * (1 - this.c * (x * x + y * y)), 1) * (this.c ? 1 : 0.12);
+    return Math.min(this.zoom * (1 - this.c * (x * x + y * y)), 1) * this.#lensing;
   }
 
   /** The point of the plane under a pixel, in normal coordinates. */

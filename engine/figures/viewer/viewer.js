@@ -175,7 +175,7 @@ export class Viewer {
     const lastEpoch = recording.latest.lastEpoch;
     drawFit(this.fitChart, theme, runs.map(({ colour }, at) => ({ colour, fit: moments[at].frame.fit })), this.scene.target);
     drawLearning(this.learningChart, theme, runs, epoch, lastEpoch);
-    Object.assign(this.part("timeline"), { max: lastEpoch, value: Math.round(recording.epoch) });
+    Object.assign(this.part("timeline"), { max: lastEpoch, value: recording.mode === "follow" ? epoch : Math.round(recording.epoch) });
     setText(this.part("epoch"), `Epoch ${epoch} of ${lastEpoch}`);
     setText(this.part("play"), recording.mode === "play" ? "Hold" : "Replay");
   }
