@@ -56,6 +56,7 @@ export class Lens {
 
   /** How large things look at a node, from 1 in the middle to 0 at the rim. */
   magnification(node) {
+    if (this.trueRadii) return LEAST_LENSING;
     const { x, y } = this.seen[node];
     return Math.min(this.zoom * (1 - this.c * (x * x + y * y)), 1) * this.#lensing;
   }
