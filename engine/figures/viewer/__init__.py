@@ -7,6 +7,7 @@ from importlib import resources
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
+@cache
 def asset(name: str) -> str:
     return resources.files(__name__).joinpath(name).read_text("utf-8")
 

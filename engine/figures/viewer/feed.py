@@ -25,10 +25,11 @@ _NEWEST_FRAMES, _CURVE_POINTS = 3, 200
 def scene(job: Job) -> dict[str, Any]:
     """What stays the same through a job, ready for JSON."""
     graph = job.graph
-    classes = {label: index for index, label in enumerate(Counter(graph.labels or ()))}
+    sizes = Counter(graph.labels or ())
     # A class of the root alone would take a colour from those that need telling apart.
-    if graph.labels and graph.labels.count(graph.labels[graph.root]) == 1:
-        classes = {k: i for i, k in enumerate(k for k in classes if k != graph.labels[graph.root])}
+    if graph.labels and sizes[graph.labels[graph.root]] == 1:
+        del sizes[graph.labels[graph.root]]
+    classes = {label: index for index, label in enumerate(sizes)}
     return {
         "job": job.id,
         "runs": len(job.runs),
