@@ -2,7 +2,13 @@
 
 The view is mounted once, outside the timer. A second, tiny component inside the timer hands it
 each message, because a component's whole script is sent again whenever its data changes.
+
+Streamlit calls a component after an `import()`, and a browser answers imports that wait for one
+module in any order. So messages carry the time, and a call for a view that is gone is ignored.
 """
+
+import struct
+import time
 
 import streamlit as st
 
@@ -13,10 +19,13 @@ from engine.runs.job import Job
 
 _MESSAGE_SECONDS = 0.25
 """Each message costs training several milliseconds, so one carries a few frames."""
+_CLOCK_START = time.time() - time.monotonic()
+"""Makes a clock that never runs back, and goes on across a restart of the server."""
 
 _MOUNT_VIEW = """
 export default function ({ data, parentElement }) {
   const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".viewer");
+  if (!root?.isConnected) return;
   if (link.viewer?.root !== root) link.viewer = new Viewer(root);
   link.viewer.ask = (wishes) => link.ask?.(wishes);
   link.viewer.show(data);
@@ -26,9 +35,11 @@ export default function ({ data, parentElement }) {
 _PASS_MESSAGE = """
 export default function ({ data, setTriggerValue }) {
   const link = (window.hyperlens ??= {});
-  link.message = data;
+  const sent = new DataView(data.buffer, data.byteOffset).getFloat64(0, true);
+  if (sent < link.sent) return;
+  Object.assign(link, { sent, message: data.subarray(8) });
   link.ask = (wishes) => setTriggerValue("wishes", wishes);
-  link.viewer?.receive(data);
+  link.viewer?.receive(link.message);
 }
 """
 
@@ -50,6 +61,7 @@ def live_view(job: Job, *, busy: bool) -> None:
         wishes = st.session_state.get("wishes") or {}
         wishes = wishes if wishes.get("job") == job.id else {}
         message = feed.encode(job, wishes.pop("frames", ()), wishes.get("pair"))
-        messenger(key="feed", data=message, on_wishes_change=note_wishes, height=0)
+        sent = struct.pack("<d", _CLOCK_START + time.monotonic())
+        messenger(key="feed", data=sent + message, on_wishes_change=note_wishes, height=0)
 
     keep_in_step(job, send, busy=busy, every=_MESSAGE_SECONDS)

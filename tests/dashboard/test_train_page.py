@@ -200,3 +200,25 @@ def test_a_bad_url_gives_a_message_and_starts_nothing(page, query, message):
     assert page.get_by_role("alert").locator("a, img, strong").count() == 0
     expect(button(page, "Back to the defaults")).to_be_visible()
     assert page.locator(".viewer").count() == button(page, "Pause").count() == 0
+
+
+HOLD_COMPONENT_CALLS = """
+window.held = [];
+window.Blob = class extends Blob {
+  constructor([source, ...rest], options) {
+    const holds = String(source).includes("window.hyperlens");
+    const holder = "export default (call) => { held.push(() => run(call)); }; function run";
+    super([holds ? source.replace("export default function", holder) : source, ...rest], options);
+  }
+};
+"""
+
+
+def test_the_newest_message_counts_when_the_browser_delivers_them_out_of_order(page):
+    page.add_init_script(HOLD_COMPONENT_CALLS)
+    page.goto("/?graph=tree:2,3&pace=full&epochs=400")
+    expect(page.get_by_role("tab", name="Test scores")).to_be_visible()
+    page.wait_for_timeout(500)
+    assert page.evaluate("held.length") > 2
+    page.evaluate("held.reverse().forEach((call) => call())")
+    expect(page.locator(".scores").first).to_contain_text("Test:", timeout=20_000)

@@ -45,7 +45,7 @@ export class Recording {
 
   /** For each run, the keys of frames that could be shown now and have not arrived. */
   get missing() {
-    return this.latest.runs.map((run, index) => {
+    return (this.latest?.runs ?? []).map((run, index) => {
       if (!run.ended && this.mode === "follow" && this.latest.state === "training") return [];
       const held = new Set(this.#frames[index].map((frame) => frame.key));
       return run.keys.filter((key) => !held.has(key));

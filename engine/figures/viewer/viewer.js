@@ -129,19 +129,20 @@ export class Viewer {
   }
 
   #tick(now) {
-    if (!this.recording?.ready || !this.panels.every(({ surface }) => surface.width > SMALLEST_PANEL)) return;
+    if (!this.recording) return;
+    if (now - this.#asked > ASK_AGAIN_MS) this.#askForWhatIsMissing(now);
+    if (!this.recording.ready || !this.panels.every(({ surface }) => surface.width > SMALLEST_PANEL)) return;
     const moved = this.recording.advance(now);
     if (moved || this.#stale || this.panels.some(({ lens }) => lens.gliding)) this.#paint(now);
-    if (now - this.#asked > ASK_AGAIN_MS) this.#askForWhatIsMissing(now);
   }
 
   /** Messages can overtake one another and be lost, so the view asks until it has what it needs. */
   #askForWhatIsMissing(now) {
-    const { latest, missing } = this.recording;
+    const { job, latest, missing } = this.recording;
     const pair = this.#picked.length === 2 ? this.#picked : null;
-    const wantsFrames = missing.some((keys) => keys.length);
+    const wantsFrames = !latest || missing.some((keys) => keys.length);
     if (wantsFrames || (pair && String(pair) !== String(latest.pair?.nodes))) {
-      this.ask({ job: latest.job, frames: missing, pair });
+      this.ask({ job, frames: missing, pair });
       this.#asked = now;
     }
   }
