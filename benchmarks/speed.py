@@ -27,6 +27,16 @@ def distance_run(dim: int) -> list[RunSpec]:
     return [RunSpec(dim=dim, hidden=dim, layers=2, learning_rate=0.001, epochs=100_000)]
 
 
+def cora_run(task: str, dropout: float) -> list[RunSpec]:
+    """The network of HGCN's README, whose dropout is 0.5."""
+    return [
+        RunSpec(
+            task=task, dim=16, hidden=16, layers=2, dropout=dropout, weight_decay=0.001,
+            labels_per_class=20, epochs=100_000, schedule="constant",
+        )
+    ]  # fmt: skip
+
+
 CASES = {
     "pdp, tree, dim 2": ("tree", distance_run(2)),
     "pdp, tree, dim 16": ("tree", distance_run(16)),
@@ -37,6 +47,12 @@ CASES = {
     ),
     "pdp, 121-node tree, dim 2": ("tree:3,4", distance_run(2)),
     "pdp, 3,280-node tree, dim 2": ("tree:3,7", distance_run(2)),
+    **{
+        f"{task}, Cora, dim 16, dropout {dropout}": ("cora", cora_run(task, dropout))
+        for task in ("lp", "nc")
+        for dropout in (0.5, 0)
+    },
+    "lp, Airport, dim 16": ("airport", cora_run("lp", 0)),
 }
 
 
@@ -51,14 +67,19 @@ def seconds_an_epoch(steps: list[Callable[[], None]], device: torch.device) -> f
     return (time.perf_counter() - start) / epochs
 
 
-def main(device: str = "auto", threads: int = 1) -> None:
-    """Print a Markdown table of median milliseconds for one run and one epoch."""
+def main(device: str = "auto", threads: int = 1, only: str = "") -> None:
+    """Print a Markdown table of median milliseconds for one run and one epoch.
+
+    `only` keeps the rows whose title holds that text.
+    """
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
     chosen = choose_device(device)
     print(f"{device_name(chosen)}, {threads} threads, torch {torch.__version__}\n")
     print("| Work | Baseline (ms) | Hyperlens (ms) | Ratio |\n|---|---|---|---|")
     for title, (name, specs) in CASES.items():
+        if only not in title:
+            continue
         graph = load_named(name)
         plain = [PlainRun(graph, spec, chosen).step for spec in specs]
         ours = [Stack(graph, specs, chosen).step]

@@ -6,11 +6,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.analysis.confusion import Confusion
 from engine.analysis.fit import Fit
+from engine.analysis.ranking import Ranking
 from engine.spec import RunSpec
 
 Status = Literal["done", "diverged", "stopped"]
 Scores = dict[str, float | None]
+Evaluation = Fit | Ranking | Confusion
+"""Predictions against the truth. Each kind has `scores`, and those of a `constant`."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Snapshot:
     """Of the space at this epoch, spare dimensions included."""
     projection_error: float | None
     """The picture's mean relative error in distance; None where it is no projection."""
-    fit: Fit
+    fit: Evaluation
     """On validation data; in a result's last frame, on test data."""
     picture: NDArray[np.float64]
     """`(nodes, 2)` normal coordinates, centred on the graph's centre."""
@@ -62,15 +66,15 @@ class RunResult:
     val: Scores
     test: Scores
     constant: dict[str, dict[str, float]]
-    """The best constant prediction's stress and MAE, on `val` and on `test`."""
+    """The best constant prediction's scores, on `val` and on `test`."""
     embedding: Scores
-    """Distortion and neighbour reconstruction over all pairs, for distance prediction."""
+    """Stress against the graph; for distance prediction, distortion and reconstruction too."""
     advice: str | None
     """What to try, after a run has diverged."""
     frames: tuple[Snapshot, ...]
     """Thinned; the last shows the kept state."""
     history: NDArray[np.float32]
-    """`(epochs + 1, 2)`: stress on training and validation data."""
+    """`(epochs + 1, 2)`: the task's watched score on training and validation data."""
     points: NDArray[np.float64]
     """`(nodes, dim)` normal coordinates: a point's length is its distance from the origin."""
     weights: dict[str, NDArray[Any]]

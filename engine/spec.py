@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from engine.errors import InputError
 from engine.geometry import MAX_CURVATURE, MIN_CURVATURE
 
-TaskName = Literal["pdp", "nr"]
+TaskName = Literal["pdp", "nr", "lp", "nc"]
 ModelName = Literal["hgcn", "hybonet", "points", "hybonet-flat", "gcn", "gat", "mlp"]
-Activation = Literal["none", "relu", "leaky-relu", "elu", "silu", "tanh"]
+Activation = Literal["none", "relu", "leaky-relu", "elu", "gelu", "silu", "tanh"]
 Aggregation = Literal["mean", "symmetric", "sum"]
 Curvature = Annotated[float, Field(ge=0, le=MAX_CURVATURE)] | Literal["learn"]
 
@@ -38,7 +38,24 @@ class RunSpec(BaseModel):
         "tuned", "Our best settings, or those of the paper's authors."
     )
     control: bool = _setting(False, "Shuffle the targets, so that there is nothing to learn.")
+    noise: float = _setting(
+        0.0, "Deviation of the Gaussian noise that is added to the features.", ge=0, le=100
+    )
+    gamma: float = _setting(
+        0.0, "On a tree, the share γ of its parent's features that a node inherits.", ge=0, le=1
+    )
+    classes: Literal["labels", "depth"] = _setting(
+        "labels", "Classify nodes by the graph's labels, or by their depth."
+    )
+    labels_per_class: int = _setting(
+        0, "Training nodes of each class; 0 splits each class 70/15/15.", ge=0, le=100_000
+    )
 
+    loss: Literal["cross-entropy", "margin"] = _setting(
+        "cross-entropy", "Fit probabilities, or put right answers a margin ahead of wrong ones."
+    )
+    margin: float = _setting(2.0, "The lead that the margin loss asks for.", ge=0.01, le=100)
+    balance: bool = _setting(False, "Weigh all classes alike in the loss, whatever their size.")
     epochs: int = _setting(800, "The most updates that the run may take.", ge=1, le=100_000)
     patience: int = _setting(
         0, "Stop after this many epochs with no gain in validation; 0 never.", ge=0, le=100_000
@@ -64,6 +81,7 @@ class RunSpec(BaseModel):
         1.0, "How many neighbours a node's own message counts as; 0 none.", ge=0, le=100
     )
     attention: bool = _setting(False, "Weigh each edge by a learned sigmoid gate.")
+    heads: int = _setting(1, "Attention heads, which share a layer's width.", ge=1, le=16)
     local_aggregation: bool = _setting(
         False, "Aggregate in each node's own tangent space and not the origin's."
     )
@@ -71,6 +89,10 @@ class RunSpec(BaseModel):
     features: Literal["given", "structural", "both"] = _setting(
         "given", "The graph's own features, noise diffused along its edges, or both."
     )
+    scaling: Literal["none", "sum", "length", "tf-idf", "standard"] = _setting(
+        "none", "Scale each node's features to sum or length 1, or standardise each column."
+    )
+    degree: bool = _setting(False, "Add each node's degree, up to 5, as a one-hot input.")
     extra_dims: int = _setting(
         0, "Spare dimensions to untangle in, shrunk to zero during training.", ge=0, le=16
     )

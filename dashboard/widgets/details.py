@@ -5,9 +5,10 @@ import streamlit as st
 import torch
 
 from dashboard.widgets.messages import as_text
+from engine.analysis.metrics import METRICS
 from engine.errors import InputError
 from engine.figures.ball import ball_figure
-from engine.figures.wording import METRICS, describe, number
+from engine.figures.wording import describe, number
 from engine.geometry.space import Space
 from engine.geometry.umap_projection import start_umap
 from engine.graphs.graph import Graph

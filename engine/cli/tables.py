@@ -3,7 +3,8 @@
 from rich.console import Console
 from rich.table import Table
 
-from engine.figures.wording import METRICS, curve_rows, curve_summary, describe, number
+from engine.analysis.metrics import METRICS
+from engine.figures.wording import curve_rows, curve_summary, describe, number
 from engine.results import RunResult
 from engine.runs.api import SweepResult
 

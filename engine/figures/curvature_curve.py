@@ -4,8 +4,9 @@ import math
 
 import plotly.graph_objects as go
 
+from engine.analysis.metrics import METRICS
 from engine.figures import palette
-from engine.figures.wording import METRICS, number
+from engine.figures.wording import number
 from engine.runs.sweeps import Curve, CurvePoint, SeedScore
 
 _GAP_BEFORE_FLAT = 0.9

@@ -1,7 +1,6 @@
 """How results are put into words, in the dashboard and on the command line alike."""
 
-from dataclasses import dataclass
-
+from engine.analysis.metrics import METRICS
 from engine.graphs.catalogue import CATALOGUE, parse_name
 from engine.graphs.graph import Graph
 from engine.models import MODELS
@@ -11,37 +10,6 @@ from engine.tasks import TASKS
 from engine.training.schedule import settled_from
 
 _NEGLIGIBLE = 1e-4
-
-
-@dataclass(frozen=True)
-class Metric:
-    name: str
-    better: str
-    meaning: str
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} {self.better}"
-
-
-METRICS = {
-    "stress": Metric("Stress", "↓", "Mean squared relative error."),
-    "mae": Metric("MAE", "↓", "Mean absolute error, in hops."),
-    "r2": Metric("R²", "↑", "Share of the true values' variance that the predictions explain."),
-    "r2_means": Metric(
-        "R² of means", "↑", "The paper's R²: of the mean prediction at each true value."
-    ),
-    "worst_distortion": Metric(
-        "Worst distortion", "↓", "Largest stretch times largest squeeze of any pair; 1 is perfect."
-    ),
-    "average_distortion": Metric(
-        "Average distortion", "↓", "Mean relative error of distances, after one rescaling."
-    ),
-    "map": Metric("Neighbour mAP", "↑", "How far each node's nearest points are its neighbours."),
-    "mean_rank": Metric(
-        "Neighbour mean rank", "↓", "A neighbour's rank among non-neighbours; 1 is perfect."
-    ),
-}
 
 
 def number(value: float | str | None) -> str:

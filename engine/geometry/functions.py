@@ -29,6 +29,17 @@ def sinh_and_rise(radius: Tensor) -> tuple[Tensor, Tensor]:
     return growth - rise, rise
 
 
+def haversine(radii: Tensor, sinhs: Tensor, chord_square: Tensor) -> Tensor:
+    """sinh²(d/2) on the unit hyperboloid, for pairs whose two ends lie along the first axis.
+
+    The chord joins their unit directions. This half-angle form of the law of cosines subtracts no
+    large numbers, so it holds at any radius.
+    """
+    (radius_a, radius_b), (sinh_a, sinh_b) = radii, sinhs
+    radial = torch.sinh((radius_a - radius_b) / 2)
+    return radial * radial + sinh_a * sinh_b * chord_square / 4
+
+
 def asinh(x: Tensor) -> Tensor:
     """asinh for x ≥ 0. On the CPU, torch's own is not vectorised and takes ten times as long."""
     square = x * x

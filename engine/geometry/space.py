@@ -12,7 +12,7 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from engine.geometry.functions import asinh, norm, sinh_and_rise
+from engine.geometry.functions import asinh, haversine, norm, sinh_and_rise
 from engine.geometry.mobius import MobiusAddition
 
 RADIUS_LIMIT = 16.0
@@ -74,18 +74,15 @@ class Space:
         return x + y if self.flat else MobiusAddition.apply(x, y, self.scale.to(x.dtype))
 
     def pair_distances(self, x: Tensor, first: Tensor, second: Tensor) -> Tensor:
-        """Geodesic distances between the nodes `first` and `second` of one run's `(dim, nodes)`.
-
-        The law of cosines in its half-angle form subtracts no large numbers, so this holds at any
-        radius.
-        """
-        length = norm(x)
+        """Geodesic distances between the nodes `first` and `second` of one run's `(dim, nodes)`."""
+        length, ends = norm(x), torch.stack([first, second])
         directions, radius = (x / length).T.contiguous(), (self.scale * length).flatten()
         chord = directions.index_select(0, first) - directions.index_select(0, second)
-        sinh = torch.sinh(radius)
-        angular = sinh[first] * sinh[second] * torch.einsum("pd,pd->p", chord, chord) / 4
-        radial = torch.sinh((radius[first] - radius[second]) / 2)
-        return 2 * asinh((radial * radial + angular).sqrt()) / self.scale
+        chord_square = torch.einsum("pd,pd->p", chord, chord)
+        return self.distance_of(haversine(radius[ends], torch.sinh(radius)[ends], chord_square))
+
+    def distance_of(self, haversines: Tensor) -> Tensor:
+        return 2 * asinh(haversines.sqrt()) / self.scale
 
     def gram_factors(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """Matrices L and R with (LᵀR)ᵢⱼ = cosh(√c·dᵢⱼ) − 1: all pairs by one product."""
@@ -94,11 +91,14 @@ class Space:
         right = torch.cat([-space_part, 1 + rise, rise], dim=-2)
         return left, right
 
+    def cross_distances(self, x: Tensor, y: Tensor) -> Tensor:
+        """Geodesic distances from each point of x to each of y."""
+        rise = (self.gram_factors(x)[0].mT @ self.gram_factors(y)[1]).clamp_(min=0)
+        return (rise + 2).mul_(rise).sqrt_().add_(rise).log1p_().div_(self.scale)
+
     def all_distances(self, x: Tensor) -> Tensor:
         """The matrix of geodesic distances: `(..., nodes, nodes)`."""
-        left, right = self.gram_factors(x)
-        rise = (left.mT @ right).clamp_(min=0)
-        distances = (rise + 2).mul_(rise).sqrt_().add_(rise).log1p_().div_(self.scale)
+        distances = self.cross_distances(x, x)
         distances.diagonal(dim1=-2, dim2=-1).zero_()
         return distances
 

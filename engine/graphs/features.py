@@ -1,29 +1,101 @@
 """The inputs that a model is given."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.sparse import csgraph
 
 from engine.graphs.graph import Graph
 
+Table = NDArray[np.float32]
+"""`(nodes, columns)`."""
+
 _WALK_LENGTHS, _COLUMNS_EACH = (0, 4, 16, 64), 32
+_MOST_DEGREE = 5
+_SPARSE_FROM_COLUMNS, _SPARSE_UP_TO_SHARE = 256, 0.15
 
 
-def input_width(graph: Graph, kind: str) -> int:
-    """The columns that `input_features` gives."""
-    given = graph.features.shape[1] if graph.features is not None and kind != "structural" else 0
-    return given + (len(_WALK_LENGTHS) * _COLUMNS_EACH if kind != "given" else 0)
+def varied(graph: Graph, *, gamma: float, noise: float, random: np.random.Generator) -> Graph:
+    """The graph with its own features changed, as the microscope paper's experiments do.
+
+    Going down a tree, each node adds `gamma` times its parent's features to its own (Katsman and
+    Gilbert 2025). Then every value gets Gaussian noise of deviation `noise`.
+    """
+    if graph.features is None or not (gamma or noise):
+        return graph
+    table = graph.features.copy()
+    if gamma:
+        order, parents = csgraph.breadth_first_order(graph.adjacency, graph.root)
+        for node in order[1:]:
+            table[node] += gamma * table[parents[node]]
+    if noise:
+        table += noise * random.standard_normal(table.shape, dtype=np.float32)
+    return replace(graph, features=table)
 
 
-def input_features(graph: Graph, kind: str) -> NDArray[np.float32]:
-    """`(nodes, columns)`: the `given` features, the `structural` ones, or `both`."""
+def is_tree(graph: Graph) -> bool:
+    return len(graph.edges) == graph.nodes - 1 and not graph.components.any()
+
+
+def input_features(
+    graph: Graph, kind: str, *, scaling: str = "none", degree: bool = False
+) -> Table:
+    """The `given` features, the `structural` ones, or `both`; then the degree's columns."""
     parts = [] if kind == "given" else [structural_features(graph)]
     if graph.features is not None and kind != "structural":
-        parts.insert(0, graph.features)
-    return np.hstack(parts)
+        parts.insert(0, scaled(graph.features, scaling))
+    if degree:
+        parts.append(degree_features(graph))
+    return parts[0] if len(parts) == 1 else np.hstack(parts)
 
 
-def structural_features(graph: Graph) -> NDArray[np.float32]:
+def input_size(
+    graph: Graph, kind: str, *, scaling: str, degree: bool, noisy: bool
+) -> tuple[int, int]:
+    """The columns that `input_features` gives, and the most values of them that are not zero."""
+    columns = len(_WALK_LENGTHS) * _COLUMNS_EACH * (kind != "given")
+    filled = graph.nodes * (columns + degree)
+    if graph.features is not None and kind != "structural":
+        columns += graph.features.shape[1]
+        filled += graph.features.size if noisy or scaling == "standard" else _filled(graph)
+    return columns + (_MOST_DEGREE + 1) * degree, filled
+
+
+def is_sparse(shape: tuple[int, ...], filled: int) -> bool:
+    """Whether a table is worth multiplying by its non-zero values alone, as a bag of words is."""
+    nodes, columns = shape
+    return columns >= _SPARSE_FROM_COLUMNS and filled <= _SPARSE_UP_TO_SHARE * nodes * columns
+
+
+def has_sparse_features(graph: Graph) -> bool:
+    return graph.features is not None and is_sparse(graph.features.shape, _filled(graph))
+
+
+def scaled(table: Table, scaling: str) -> Table:
+    match scaling:
+        case "sum":
+            return _divided(table, np.abs(table).sum(axis=1, keepdims=True))
+        case "length":
+            return _divided(table, np.sqrt(np.einsum("ij,ij->i", table, table))[:, None])
+        case "tf-idf":
+            rarity = 1 + np.log((1 + len(table)) / (1 + np.count_nonzero(table, axis=0)))
+            return scaled(table * rarity.astype(np.float32), "length")
+        case "standard":
+            centred = table - table.mean(axis=0, dtype=np.float64)
+            return _divided(centred, centred.std(axis=0)).astype(np.float32)
+    return table
+
+
+def degree_features(graph: Graph) -> Table:
+    """One column for each degree from 0 to 5 and above, as HGCN's authors give Airport."""
+    degrees = np.minimum(np.diff(graph.adjacency.indptr), _MOST_DEGREE)
+    return np.eye(_MOST_DEGREE + 1, dtype=np.float32)[degrees]
+
+
+def structural_features(graph: Graph) -> Table:
     """Noise averaged along lazy random walks of several lengths.
 
     Short walks tell a node from its neighbours and long ones tell regions apart, at a cost linear
@@ -41,3 +113,12 @@ def structural_features(graph: Graph) -> NDArray[np.float32]:
         # The floor keeps rounding from being blown up where a walk has mixed completely.
         parts.append(noise / np.maximum(noise.std(axis=0), 1e-3))
     return (np.hstack(parts) * 0.3).astype(np.float32)
+
+
+@lru_cache(maxsize=4)
+def _filled(graph: Graph) -> int:
+    return 0 if graph.features is None else int(np.count_nonzero(graph.features))
+
+
+def _divided(table: np.ndarray, divisors: np.ndarray) -> np.ndarray:
+    return table / np.where(divisors > 0, divisors, 1)

@@ -14,6 +14,7 @@ from torch.nn import functional
 from engine.geometry.space import Space
 from engine.graphs.features import input_features
 from engine.graphs.graph import Graph
+from engine.models.inputs import Implicit, SparseFeatures, as_inputs, product
 from engine.models.neighbours import Neighbours
 from engine.models.randomness import Dropout, Randomness
 from engine.spec import RunSpec
@@ -23,13 +24,13 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": torch.relu,
     "leaky-relu": partial(functional.leaky_relu, negative_slope=0.01),
     "elu": functional.elu,
+    "gelu": functional.gelu,
     "silu": functional.silu,
     "tanh": torch.tanh,
 }
 
-NETWORK_SETTINGS = frozenset(
-    {"layers", "hidden", "activation", "bias", "dropout", "features", "feature_decay"}
-)
+INPUT_SETTINGS = frozenset({"features", "scaling", "degree", "noise", "gamma", "feature_decay"})
+NETWORK_SETTINGS = INPUT_SETTINGS | {"layers", "hidden", "activation", "bias", "dropout"}
 MESSAGE_SETTINGS = frozenset({"aggregation", "self_weight"})
 
 
@@ -38,6 +39,7 @@ class Blueprint:
     """All that a stack's encoder is built from. Its runs differ only in seed and curvature."""
 
     graph: Graph
+    """As much of it as the task lets a model see."""
     spec: RunSpec
     space: Space
     """The curvatures at the start."""
@@ -45,10 +47,11 @@ class Blueprint:
     device: torch.device
 
     @cached_property
-    def features(self) -> Tensor:
+    def features(self) -> Tensor | SparseFeatures:
         """`(columns, nodes)`, shared by the runs."""
-        table = input_features(self.graph, self.spec.features)
-        return torch.tensor(table.T.copy(), device=self.device)
+        spec = self.spec
+        table = input_features(self.graph, spec.features, scaling=spec.scaling, degree=spec.degree)
+        return as_inputs(table, self.device)
 
     @cached_property
     def neighbours(self) -> Neighbours:
@@ -87,6 +90,8 @@ class Encoder(nn.Module):
     tasks: ClassVar[frozenset[str] | None] = None
     """The tasks that it serves; None for all."""
     decays_biases: ClassVar[bool] = True
+    lorentzian: ClassVar[bool] = False
+    """Whether it scores a pair by the Lorentzian distance, and not by the geodesic's length."""
     starts_laid_out = False
     """Whether the first points already mean something, so that a head should be fitted to them."""
 
@@ -103,13 +108,13 @@ class Encoder(nn.Module):
         """The matrix that multiplies the features: that of the first linear map."""
         return next((part.weight for part in self.modules() if isinstance(part, Linear)), None)
 
-    def readout(self) -> nn.Module:
-        """A new head that maps (points, space) to one number a node: `(runs, 1, nodes)`."""
-        return LinearReadout(self.plan)
+    def readout(self, outputs: int) -> nn.Module:
+        """A new head that maps (points, space) to `(runs, outputs, nodes)`."""
+        return LinearReadout(self.plan, outputs)
 
     @classmethod
     def curvature_acts_through(cls, spec: RunSpec) -> str:
-        """One sentence on how c can change node regression with these settings."""
+        """One sentence on how c can change a readout with these settings."""
         return "This model is flat, so c has no effect."
 
 
@@ -125,9 +130,10 @@ class LayeredEncoder(Encoder):
         self.layers = nn.ModuleList(self.layer(plan, *sizes) for sizes in plan.layer_widths)
 
     def forward(self, space: Space) -> Tensor:
-        x = self.plan.features
-        for depth, layer in enumerate(self.layers):
-            x = layer(self.dropout(self.activate(x) if depth else x))
+        first, *others = self.layers
+        x = first(self.dropout(self.plan.features))
+        for layer in others:
+            x = layer(self.dropout(self.activate(x)))
         return (self.activate(x) if self.plan.spec.last_activation else x).double()
 
 
@@ -149,8 +155,8 @@ class Linear(nn.Module):
         biased = plan.spec.bias if bias is None else bias
         self.bias = plan.randomness.constant(outputs) if biased else None
 
-    def forward(self, x: Tensor) -> Tensor:
-        return self.add_bias(self.weight @ x)
+    def forward(self, x: Tensor | Implicit) -> Tensor:
+        return self.add_bias(product(self.weight, x))
 
     def add_bias(self, x: Tensor) -> Tensor:
         return x if self.bias is None else x + self.bias
@@ -159,9 +165,9 @@ class Linear(nn.Module):
 class LinearReadout(nn.Module):
     """A linear function of the normal coordinates, times `gain`."""
 
-    def __init__(self, plan: Blueprint, gain: float = 1.0) -> None:
+    def __init__(self, plan: Blueprint, outputs: int, gain: float = 1.0) -> None:
         super().__init__()
-        self.linear = Linear(plan, plan.spec.dim, 1, bias=True)
+        self.linear = Linear(plan, plan.spec.dim, outputs, bias=True)
         self._gain = gain
 
     def forward(self, points: Tensor, space: Space) -> Tensor:
@@ -169,12 +175,11 @@ class LinearReadout(nn.Module):
 
 
 class LayerReadout(nn.Module):
-    """One more graph layer, with one output."""
+    """One more graph layer."""
 
-    def __init__(self, encoder: LayeredEncoder, *, activated: bool = False) -> None:
+    def __init__(self, encoder: Encoder, layer: nn.Module, *, activated: bool = False) -> None:
         super().__init__()
-        self.dropout = encoder.plan.dropout()
-        self.layer = encoder.layer(encoder.plan, encoder.plan.spec.dim, 1)
+        self.dropout, self.layer = encoder.plan.dropout(), layer
         self._activate = encoder.activate if activated else ACTIVATIONS["none"]
 
     def forward(self, points: Tensor, space: Space) -> Tensor:

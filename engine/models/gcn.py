@@ -10,6 +10,7 @@ from engine.models.encoder import (
     LayerReadout,
     Linear,
 )
+from engine.models.inputs import Implicit, product
 
 
 class GCNLayer(Linear):
@@ -19,8 +20,8 @@ class GCNLayer(Linear):
         super().__init__(plan, inputs, outputs)
         self._neighbours = plan.neighbours
 
-    def forward(self, x: Tensor) -> Tensor:
-        return self.add_bias(self._neighbours.aggregate(self.weight @ x))
+    def forward(self, x: Tensor | Implicit) -> Tensor:
+        return self.add_bias(self._neighbours.aggregate(product(self.weight, x)))
 
 
 class GCN(LayeredEncoder):
@@ -29,5 +30,5 @@ class GCN(LayeredEncoder):
     settings = NETWORK_SETTINGS | MESSAGE_SETTINGS | {"last_activation"}
     layer = GCNLayer
 
-    def readout(self) -> nn.Module:
-        return LayerReadout(self)
+    def readout(self, outputs: int) -> nn.Module:
+        return LayerReadout(self, GCNLayer(self.plan, self.plan.spec.dim, outputs))

@@ -10,7 +10,6 @@ import math
 import torch
 from torch import Tensor, nn
 
-from engine.geometry.functions import norm
 from engine.geometry.space import Space
 from engine.models.encoder import (
     MESSAGE_SETTINGS,
@@ -20,6 +19,7 @@ from engine.models.encoder import (
     Linear,
     LinearReadout,
 )
+from engine.models.inputs import SparseFeatures, lengths_of, product
 from engine.spec import RunSpec
 
 CLIP_RADIUS = 2 * math.atanh(1 - 4e-3)
@@ -35,18 +35,18 @@ class HGCNLayer(nn.Module):
 
     def __init__(self, plan: Blueprint, inputs: int, outputs: int) -> None:
         super().__init__()
-        self._spec, self._neighbours = plan.spec, plan.neighbours
+        self._spec, self._neighbours, self._features = plan.spec, plan.neighbours, plan.features
         self.linear = Linear(plan, inputs, outputs, bound=math.sqrt(12 / (inputs + outputs)))
         self.dropout = plan.dropout()
         self.gate = None
         if plan.spec.attention:
             self.gate = Linear(plan, outputs, 2, bound=(2 * outputs) ** -0.5, bias=True)
 
-    def forward(self, tangent: Tensor, space: Space) -> Tensor:
-        x = self.dropout(self.linear.weight) @ tangent
-        if self._spec.clip and tangent.dim() == 2 and not space.flat:
+    def forward(self, tangent: Tensor | SparseFeatures, space: Space) -> Tensor:
+        x = product(self.dropout(self.linear.weight), tangent)
+        if self._spec.clip and tangent is self._features and not space.flat:
             # Clipping the shared features would copy them for each run; scaling commutes with W.
-            x = x * space.clip_factor(norm(tangent), CLIP_RADIUS)
+            x = x * space.clip_factor(lengths_of(tangent), CLIP_RADIUS)
         x = self._clip(x, space)
         if self.linear.bias is not None:
             x = self._clip(space.translate(x, self._clip(self.linear.bias, space)), space)
@@ -84,13 +84,14 @@ class HGCN(Encoder):
         self.layers = nn.ModuleList(HGCNLayer(plan, *sizes) for sizes in plan.layer_widths)
 
     def forward(self, space: Space) -> Tensor:
-        x = self.plan.features
-        for depth, layer in enumerate(self.layers):
-            x = layer(self.activate(x) if depth else x, space.halved)
+        first, *others = self.layers
+        x = first(self.plan.features, space.halved)
+        for layer in others:
+            x = layer(self.activate(x), space.halved)
         return 2 * (self.activate(x) if self.plan.spec.last_activation else x).double()
 
-    def readout(self) -> nn.Module:
-        return LinearReadout(self.plan, gain=0.5)
+    def readout(self, outputs: int) -> nn.Module:
+        return LinearReadout(self.plan, outputs, gain=0.5)
 
     @classmethod
     def curvature_acts_through(cls, spec: RunSpec) -> str:

@@ -5,6 +5,8 @@ output's lengths by 1/√c, which is valid for every c > 0 but has no limit at z
 """
 
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +14,24 @@ from torch import Tensor, nn
 from engine.geometry.functions import lorentz_dot, norm
 from engine.geometry.space import Space
 from engine.models.encoder import MESSAGE_SETTINGS, NETWORK_SETTINGS, Blueprint, Encoder, Linear
+from engine.models.inputs import Implicit, SparseFeatures
 from engine.spec import RunSpec
+
+
+@dataclass(frozen=True)
+class _LiftedFeatures:
+    """Sparse features on the hyperboloid: a time, and each node's features times its stretch."""
+
+    time: Tensor
+    stretch: Tensor
+    features: SparseFeatures
+
+    def dropped(self, dropout: Callable[[Tensor], Tensor]) -> "_LiftedFeatures":
+        return _LiftedFeatures(dropout(self.time), self.stretch, self.features.dropped(dropout))
+
+    def mapped_by(self, weight: Tensor) -> Tensor:
+        on_time, on_space = weight.split([1, len(self.features)], dim=-1)
+        return torch.addcmul(self.features.mapped_by(on_space) * self.stretch, on_time, self.time)
 
 
 class LorentzLinear(nn.Module):
@@ -27,7 +46,7 @@ class LorentzLinear(nn.Module):
         self.linear.weight.data[..., 0] = 0
         self.log_reach = plan.randomness.constant(1, math.log(10))
 
-    def forward(self, x: Tensor, dtype: torch.dtype) -> Tensor:
+    def forward(self, x: Tensor | Implicit, dtype: torch.dtype) -> Tensor:
         u = self.linear(x).to(dtype)
         time = self.log_reach.exp() * torch.sigmoid(u[:, :1]) + 1.1
         # A zero u₁: has no direction; this gives it one, so that it too lands on the hyperboloid.
@@ -52,7 +71,7 @@ class HyboNetLayer(nn.Module):
             self.temperature = plan.randomness.constant(1, math.sqrt(outputs + 1))
             self.gate_bias = plan.randomness.constant(1, 20)
 
-    def forward(self, x: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
+    def forward(self, x: Tensor | Implicit, dtype: torch.dtype = torch.float32) -> Tensor:
         edges, points = self._neighbours, self.transform(x, dtype)
         if self._attends:
             queries, keys = self.query(points.float(), dtype), self.key(points.float(), dtype)
@@ -67,23 +86,23 @@ class HyboNetLayer(nn.Module):
 
 
 class LorentzReadout(nn.Module):
-    """b − (squared Lorentzian distance to a learned point w) = b + (2 + 2⟨z, w⟩)/c."""
+    """b − (squared Lorentzian distance to learned points w) = b + (2 + 2⟨z, w⟩)/c."""
 
-    def __init__(self, plan: Blueprint) -> None:
+    def __init__(self, plan: Blueprint, outputs: int) -> None:
         import geoopt  # A second to import, and no other model needs it.
 
         super().__init__()
         dim = plan.spec.dim
-        tangent = plan.randomness.uniform(dim, 1, bound=math.sqrt(3 / (dim + 1))).data.double()
+        tangent = plan.randomness.uniform(dim, outputs, bound=math.sqrt(3 / (dim + 1))).data
         self.anchor = geoopt.ManifoldParameter(
-            Space(1.0).to_lorentz(tangent).squeeze(-1),
+            Space(1.0).to_lorentz(tangent.double()).mT.contiguous(),
             manifold=geoopt.Lorentz(torch.ones((), dtype=torch.float64, device=plan.device)),
         )
-        self.bias = plan.randomness.constant(1)
+        self.bias = plan.randomness.constant(outputs)
 
     def forward(self, points: Tensor, space: Space) -> Tensor:
-        on_unit_hyperboloid = space.to_lorentz(space.clip(points)) * space.scale
-        closeness = 2 + 2 * lorentz_dot(on_unit_hyperboloid, self.anchor.unsqueeze(-1))
+        z, w = space.to_lorentz(space.clip(points)) * space.scale, self.anchor
+        closeness = 2 + 2 * (w @ z - 2 * z[:, :1] * w[..., :1])
         return (closeness / space.curvature).float() + self.bias
 
 
@@ -95,6 +114,7 @@ class HyboNet(Encoder):
     curved = True
     flat_twin = "hybonet-flat"
     decays_biases = False
+    lorentzian = True
 
     def __init__(self, plan: Blueprint) -> None:
         super().__init__(plan)
@@ -103,18 +123,23 @@ class HyboNet(Encoder):
         self._inputs = None if plan.spec.curvature == "learn" else self._lift_features(plan.space)
 
     def forward(self, space: Space) -> Tensor:
-        x = self._lift_features(space) if self._inputs is None else self._inputs
-        for depth, layer in enumerate(self.layers):
-            dtype = torch.float64 if layer is self.layers[-1] else torch.float32
-            x = layer(self.dropout(self.activate(x) if depth else x), dtype)
+        inputs = self._lift_features(space) if self._inputs is None else self._inputs
+        for layer in self.layers:
+            last = layer is self.layers[-1]
+            x = layer(self.dropout(inputs), torch.float64 if last else torch.float32)
+            inputs = x if last else self.activate(x)
         return space.lower(x[:, 1:])
 
-    def _lift_features(self, space: Space) -> Tensor:
-        rise, space_part = space.lift(space.clip(self.plan.features))
-        return torch.cat([1 + rise, space_part], dim=-2)
+    def _lift_features(self, space: Space) -> Tensor | Implicit:
+        features = self.plan.features
+        if isinstance(features, Tensor):
+            rise, space_part = space.lift(space.clip(features))
+            return torch.cat([1 + rise, space_part], dim=-2)
+        rise, length = space.lift(space.clip(features.lengths))
+        return _LiftedFeatures(1 + rise, length / features.lengths, features)
 
-    def readout(self) -> nn.Module:
-        return LorentzReadout(self.plan)
+    def readout(self, outputs: int) -> nn.Module:
+        return LorentzReadout(self.plan, outputs)
 
     @classmethod
     def curvature_acts_through(cls, spec: RunSpec) -> str:

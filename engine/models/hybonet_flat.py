@@ -5,9 +5,11 @@ import math
 import torch
 from torch import Tensor, nn
 
+from engine.geometry.functions import dot
 from engine.geometry.space import Space
 from engine.models.encoder import Blueprint, LayeredEncoder, Linear
 from engine.models.hybonet import HyboNet
+from engine.models.inputs import Implicit
 
 
 class FlatHyboNetLayer(nn.Module):
@@ -25,9 +27,11 @@ class FlatHyboNetLayer(nn.Module):
             self.key = Linear(plan, outputs, outputs, bound=outputs**-0.5)
             self.temperature = plan.randomness.constant(1, math.sqrt(outputs))
             self.gate_bias = plan.randomness.constant(1)
-        self._total_weight = plan.neighbours.aggregate(torch.ones_like(plan.features[:1]))
+        self._total_weight = plan.neighbours.aggregate(
+            torch.ones(1, plan.graph.nodes, dtype=torch.float32, device=plan.device)
+        )
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor | Implicit) -> Tensor:
         edges, points = self._neighbours, self.transform(x)
         if not self._attends:
             return edges.aggregate(points) / self._total_weight
@@ -38,16 +42,17 @@ class FlatHyboNetLayer(nn.Module):
 
 
 class DistanceReadout(nn.Module):
-    """b − ‖z − w‖² for a learned point w: HyboNet's head, made flat."""
+    """b − ‖z − w‖² for learned points w: HyboNet's head, made flat."""
 
-    def __init__(self, plan: Blueprint) -> None:
+    def __init__(self, plan: Blueprint, outputs: int) -> None:
         super().__init__()
         dim = plan.spec.dim
-        self.anchor = plan.randomness.uniform(dim, 1, bound=math.sqrt(3 / (dim + 1)))
-        self.bias = plan.randomness.constant(1)
+        self.anchor = plan.randomness.uniform(outputs, dim, bound=math.sqrt(3 / (dim + 1)))
+        self.bias = plan.randomness.constant(outputs)
 
     def forward(self, points: Tensor, space: Space) -> Tensor:
-        return self.bias - (points.float() - self.anchor).square().sum(dim=-2, keepdim=True)
+        z, w = points.float(), self.anchor
+        return self.bias - w.square().sum(dim=-1, keepdim=True) + 2 * w @ z - dot(z, z)
 
 
 class FlatHyboNet(LayeredEncoder):
@@ -57,5 +62,5 @@ class FlatHyboNet(LayeredEncoder):
     decays_biases = False
     layer = FlatHyboNetLayer
 
-    def readout(self) -> nn.Module:
-        return DistanceReadout(self.plan)
+    def readout(self, outputs: int) -> nn.Module:
+        return DistanceReadout(self.plan, outputs)

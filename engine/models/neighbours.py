@@ -1,15 +1,14 @@
 """Message passing for a whole stack, over `(runs, channels, nodes)` tensors."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.nn.functional import embedding_bag
 
 from engine.graphs.graph import Graph
+from engine.models.sparse_map import SparseMap, selection
 from engine.spec import Aggregation
 
 
@@ -34,17 +33,17 @@ class Neighbours:
         """Nodes to nodes: Σⱼ Âᵢⱼ·xⱼ."""
 
     @cached_property
-    def sources(self) -> "SparseMap":
+    def sources(self) -> SparseMap:
         """Nodes to edges: each edge's source."""
         return SparseMap(self._selection(self._matrix.indices), self._device)
 
     @cached_property
-    def targets(self) -> "SparseMap":
+    def targets(self) -> SparseMap:
         """Nodes to edges: each edge's target."""
         return SparseMap(self._selection(self._targets), self._device)
 
     @cached_property
-    def collect(self) -> "SparseMap":
+    def collect(self) -> SparseMap:
         """Edges to nodes: Σⱼ Âᵢⱼ·mᵢⱼ."""
         weighted = self._selection(self._targets).T * self._matrix.data
         return SparseMap(weighted.tocsr(), self._device)
@@ -64,51 +63,4 @@ class Neighbours:
         return torch.exp(logarithms - largest.gather(-1, targets))
 
     def _selection(self, nodes: np.ndarray) -> sparse.csr_array:
-        edges = len(nodes)
-        return sparse.csr_array(
-            (np.ones(edges), nodes, np.arange(edges + 1)), shape=(edges, self._matrix.shape[0])
-        )
-
-
-class SparseMap:
-    """A constant sparse matrix, applied along the last axis.
-
-    Both passes are `embedding_bag`s, over the matrix and its stored transpose. On the CPU that
-    is faster than a CSR product, and on CUDA it uses no atomic adds, so runs repeat exactly.
-    """
-
-    def __init__(self, matrix: sparse.csr_array, device: torch.device) -> None:
-        self.rows = _Rows(matrix, device)
-        self.columns = _Rows(matrix.T.tocsr(), device)
-
-    def __call__(self, x: Tensor) -> Tensor:
-        return _Product.apply(x, self)
-
-
-class _Rows:
-    def __init__(self, matrix: sparse.csr_array, device: torch.device) -> None:
-        self._starts = torch.tensor(matrix.indptr, dtype=torch.int64, device=device)
-        self.indices = torch.tensor(matrix.indices, dtype=torch.int64, device=device)
-        self._values = torch.tensor(matrix.data, device=device)
-
-    def times(self, x: Tensor) -> Tensor:
-        product = embedding_bag(
-            self.indices,
-            x.flatten(end_dim=-2).T.contiguous(),
-            self._starts,
-            mode="sum",
-            per_sample_weights=self._values.to(x.dtype),
-            include_last_offset=True,
-        )
-        return product.T.contiguous().view(*x.shape[:-1], -1)
-
-
-class _Product(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, x: Tensor, matrix: SparseMap) -> Tensor:
-        ctx.matrix = matrix
-        return matrix.rows.times(x.detach())
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return ctx.matrix.columns.times(gradients[0]), None
+        return selection(nodes, among=self._matrix.shape[0])

@@ -23,7 +23,7 @@ class Points(Encoder):
     description = "No network: each node's position is learned directly."
     settings = frozenset({"start"})
     curved = True
-    tasks = frozenset({"pdp"})
+    tasks = frozenset({"pdp", "lp"})
 
     def __init__(self, plan: Blueprint) -> None:
         super().__init__(plan)
@@ -47,5 +47,7 @@ class Points(Encoder):
     def _layout(self, space: Space) -> Tensor:
         graph = self.plan.graph
         room = (RADIUS_LIMIT - 0.5) / (tree_depth(graph) * float(space.scale))
-        wanted = 1.0 if self.plan.spec.scale == "fixed" or space.flat else _LONGEST_EDGE
+        spec = self.plan.spec
+        stretches = spec.task == "pdp" and spec.scale == "learned" and not space.flat
+        wanted = _LONGEST_EDGE if stretches else 1.0
         return tree_layout(graph, space, min(wanted, room))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from engine.models.inputs import Implicit
+
 
 class Randomness:
     """A run gets the same numbers alone as in any stack, whatever other threads are doing."""
@@ -36,9 +38,12 @@ class Dropout(nn.Module):
         self._share = share
         self._generators = randomness.for_dropout
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor | Implicit) -> Tensor | Implicit:
         if not (self.training and self._share):
             return x
+        return self._thinned(x) if isinstance(x, Tensor) else x.dropped(self._thinned)
+
+    def _thinned(self, x: Tensor) -> Tensor:
         draws = x.new_empty(len(self._generators), *x.shape[-2:])
         for draw, generator in zip(draws, self._generators, strict=True):
             draw.uniform_(generator=generator)

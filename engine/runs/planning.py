@@ -9,6 +9,7 @@ from engine.graphs.graph import Graph
 from engine.spec import RunSpec
 from engine.training.device import free_memory
 from engine.training.memory import estimate_memory
+from engine.training.network import stack_kind
 
 _SHARE_OF_FREE_MEMORY = 0.7
 _STACK_BYTES = 2**31
@@ -23,8 +24,7 @@ def plan_waves(graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> 
     room = int(free_memory(device) * _SHARE_OF_FREE_MEMORY)
     alike: dict[RunSpec, list[RunSpec]] = {}
     for spec in specs:
-        kind = spec.but(seed=0, curvature="learn" if spec.curvature == "learn" else 0)
-        alike.setdefault(kind, []).append(spec)
+        alike.setdefault(stack_kind(spec), []).append(spec)
 
     budget = min(room, _STACK_BYTES)
     waves: list[Wave] = []

@@ -15,19 +15,18 @@ from pydantic_core import from_json, to_json
 from safetensors import SafetensorError
 from safetensors import numpy as safetensors
 
-from engine.analysis.fit import Fit
 from engine.errors import InputError
 from engine.folders import cache_folder
 from engine.graphs.graph import Graph
-from engine.results import RunResult, Snapshot
+from engine.results import Evaluation, RunResult, Snapshot
 from engine.spec import RunSpec
 
 FORMAT = 1
-NUMERICS_REVISION = 1
+NUMERICS_REVISION = 2
 """Raise it with any change that alters what a spec trains to, so that old runs are not served."""
 
 _FRAME_ARRAYS, _RUN_ARRAYS = ("picture", "node_errors"), ("history", "points")
-_FIT = TypeAdapter(Fit)
+_FIT: TypeAdapter[Evaluation] = TypeAdapter(Evaluation)
 _log = logging.getLogger(__name__)
 
 

@@ -1,5 +1,6 @@
 """Pairwise distance prediction (`pdp`): recover shortest-path lengths from the embedding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,8 +14,9 @@ from engine.errors import InputError
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
+from engine.spec import RunSpec
 from engine.tasks.pair_stress import PairStress
-from engine.tasks.task import Glance, Part, Report, Task, random_split, random_streams
+from engine.tasks.task import Glance, Part, Report, Streams, Task, mean_by_node, random_split
 
 MAX_NODES = 10_000
 _GLANCE_PAIRS = 5000
@@ -31,7 +33,7 @@ class PairSplit:
     """All connected pairs i < j, split 70/15/15. The control shuffles their distances."""
 
     def __init__(self, graph: Graph, seed: int, *, control: bool) -> None:
-        random, shuffler = random_streams(seed)
+        random, shuffler, *_ = Streams.of(seed)
         self.targets = np.triu(graph.hops)
         connected = self.targets > 0
         self.parts = np.full(connected.shape, len(Part), dtype=np.uint8)
@@ -54,13 +56,12 @@ class DistancePrediction(Task):
 
     title = "Distance prediction"
     description = "Place the nodes so that distance in the space predicts hops in the graph."
-    examples = "pairs"
     target = "distance"
     settings = frozenset({"scale", "extra_dims"})
     embeds_at_limit = True
 
-    def __init__(self, encoder: Encoder, seeds: list[int]) -> None:
-        super().__init__(encoder, seeds)
+    def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
+        super().__init__(graph, encoder, seeds)
         plan = encoder.plan
         by_seed = {
             seed: PairSplit(self.graph, seed, control=plan.spec.control) for seed in set(seeds)
@@ -77,24 +78,20 @@ class DistancePrediction(Task):
         self.intercept = hold(plan.randomness.constant(1).data)
 
     @classmethod
-    def count_examples(cls, graph: Graph) -> int:
-        sizes = np.bincount(graph.components)
-        return int((sizes * (sizes - 1) // 2).sum())
-
-    @classmethod
-    def memory(cls, graph: Graph, runs: int, seeds: int, device: torch.device) -> int:
+    def memory(cls, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
         # Each seed's split, and one run's final evaluation at a time.
-        return graph.nodes**2 * (3 * seeds + 40) + PairStress.memory(
-            graph.nodes, runs, seeds, device
-        )
+        seeds = len({spec.seed for spec in specs})
+        for_stress = PairStress.memory(graph.nodes, len(specs), seeds, device)
+        return graph.nodes**2 * (3 * seeds + 40) + for_stress
 
     @classmethod
-    def check(cls, graph: Graph) -> None:
-        super().check(graph)
+    def check(cls, graph: Graph, spec: RunSpec) -> None:
+        sizes = np.bincount(graph.components)
+        cls.need(graph, "connected pairs", int((sizes * (sizes - 1) // 2).sum()))
         if graph.nodes > MAX_NODES:
             raise InputError(
                 f"Distance prediction trains on all pairs, and takes up to {MAX_NODES:,} nodes; "
-                f"{graph.name} has {graph.nodes:,}. Node regression takes larger graphs."
+                f"{graph.name} has {graph.nodes:,}. The other tasks take larger graphs."
             )
 
     def forward(self, points: Tensor, space: Space) -> tuple[Tensor, Tensor]:
@@ -136,11 +133,9 @@ class DistancePrediction(Task):
     def _glance_at(self, run: int, pairs: Pairs, distances: NDArray[np.float64]) -> Glance:
         slope, intercept = self.distance_head(run)
         predicted = slope * distances + intercept
-        ends, nodes = np.concatenate([pairs.first, pairs.second]), self.graph.nodes
-        totals = np.bincount(ends, np.tile(np.abs(predicted - pairs.hops), 2), nodes)
-        with np.errstate(invalid="ignore"):
-            node_errors = totals / np.bincount(ends, minlength=nodes)
-        return Glance(fit_of(pairs.hops, predicted), node_errors.astype(np.float32))
+        errors = np.abs(predicted - pairs.hops)
+        node_errors = mean_by_node(pairs.first, pairs.second, errors, self.graph.nodes)
+        return Glance(fit_of(pairs.hops, predicted), node_errors)
 
 
 def _distances_of(pairs: Pairs, points: Tensor, space: Space) -> NDArray[np.float64]:

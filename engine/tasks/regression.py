@@ -1,5 +1,7 @@
 """Node regression (`nr`): predict each node's distance from the root."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -9,9 +11,19 @@ from engine.analysis.fit import Fit, fit_of
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
-from engine.tasks.task import Glance, Part, Report, Task, random_split, random_streams
+from engine.spec import RunSpec
+from engine.tasks.task import (
+    VAL_NODES,
+    Glance,
+    Part,
+    Report,
+    Streams,
+    Task,
+    random_split,
+    split_by_class,
+)
 
-TRAIN_PER_DEPTH, VAL_NODES = 20, 500
+TRAIN_PER_DEPTH = 20
 
 
 class NodeSplit:
@@ -22,7 +34,7 @@ class NodeSplit:
     """
 
     def __init__(self, graph: Graph, seed: int, *, control: bool) -> None:
-        random, shuffler = random_streams(seed)
+        random, shuffler, *_ = Streams.of(seed)
         labelled = np.flatnonzero(graph.depths > 0)
         depths = graph.depths[labelled]
         if control:
@@ -31,7 +43,7 @@ class NodeSplit:
         self.targets[labelled] = depths
         self.parts = np.full(graph.nodes, len(Part), dtype=np.uint8)
         self.parts[labelled] = (
-            _split_by_depth(depths, random)
+            split_by_class(depths, TRAIN_PER_DEPTH, random)
             if is_wide_tree(graph)
             else random_split(len(labelled), random)
         )
@@ -49,12 +61,11 @@ class NodeRegression(Task):
 
     title = "Node regression"
     description = "Predict how many hops each node lies from the root."
-    examples = "nodes"
     target = "depth"
 
-    def __init__(self, encoder: Encoder, seeds: list[int]) -> None:
-        super().__init__(encoder, seeds)
-        self.head = encoder.readout()
+    def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
+        super().__init__(graph, encoder, seeds)
+        self.head = encoder.readout(1)
         control = encoder.plan.spec.control
         self.splits = [NodeSplit(self.graph, seed, control=control) for seed in seeds]
 
@@ -67,12 +78,16 @@ class NodeRegression(Task):
         self.weights = nn.Buffer(torch.tensor(weights, dtype=torch.float32), persistent=False)
 
     @classmethod
-    def count_examples(cls, graph: Graph) -> int:
-        return int((graph.depths > 0).sum())
+    def memory(cls, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
+        return graph.nodes * len(specs) * 120
 
     @classmethod
-    def memory(cls, graph: Graph, runs: int, seeds: int, device: torch.device) -> int:
-        return graph.nodes * runs * 120
+    def check(cls, graph: Graph, spec: RunSpec) -> None:
+        cls.need(graph, "connected nodes", int((graph.depths > 0).sum()))
+
+    @classmethod
+    def remarks(cls, graph: Graph, spec: RunSpec) -> list[str]:
+        return ["Only depth is asked for, so nodes of one depth may gather in one place."]
 
     def forward(self, points: Tensor, space: Space) -> tuple[Tensor, Tensor]:
         errors = self.head(points, space).squeeze(1) - self.targets
@@ -102,15 +117,6 @@ def is_wide_tree(graph: Graph) -> bool:
     widths = np.bincount(graph.depths[graph.depths > 0])[1:]
     return bool(
         len(graph.edges) == widths.sum()
-        and widths.min() >= 2 * TRAIN_PER_DEPTH
+        and widths.min(initial=graph.nodes) >= 2 * TRAIN_PER_DEPTH
         and widths.sum() - TRAIN_PER_DEPTH * len(widths) >= 2 * VAL_NODES
     )
-
-
-def _split_by_depth(depths: NDArray[np.int64], random: np.random.Generator) -> NDArray[np.uint8]:
-    parts = np.full(len(depths), Part.TEST, dtype=np.uint8)
-    for depth in np.unique(depths):
-        level = np.flatnonzero(depths == depth)
-        parts[random.choice(level, TRAIN_PER_DEPTH, replace=False)] = Part.TRAIN
-    parts[random.choice(np.flatnonzero(parts == Part.TEST), VAL_NODES, replace=False)] = Part.VAL
-    return parts

@@ -1,22 +1,25 @@
 """What every task is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from engine.analysis.fit import Fit
 from engine.errors import InputError
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
+from engine.results import Evaluation
+from engine.spec import RunSpec
 
 MIN_EXAMPLES = 7
 """The fewest of which 15% is a whole example."""
+VAL_NODES = 500
 
 
 class Part(IntEnum):
@@ -29,16 +32,16 @@ class Part(IntEnum):
 class Glance:
     """A quick look at one run, on validation data."""
 
-    fit: Fit
+    fit: Evaluation
     node_errors: NDArray[np.float32]
-    """Each node's absolute error in hops; NaN where it has none."""
+    """Each node's error, in the task's `error_unit`; NaN where it has none."""
 
 
 @dataclass(frozen=True)
 class Report:
     """The full evaluation of one run."""
 
-    val: Fit
+    val: Evaluation
     embedding: dict[str, float | None]
     test: Glance
 
@@ -48,40 +51,65 @@ class Task(nn.Module):
 
     title: ClassVar[str]
     description: ClassVar[str]
-    examples: ClassVar[str]
-    """What is split: "pairs" or "nodes"."""
     target: ClassVar[str]
     """What is predicted, for axis titles."""
+    error_unit: ClassVar[str] = "hops off"
+    metrics: ClassVar[tuple[str, ...]] = ("mae", "stress")
+    """The scores to compare runs by, the usual one first."""
+    watched: ClassVar[str] = "stress"
+    """The score that is taken at every epoch, and picks the best one."""
     settings: ClassVar[frozenset[str]] = frozenset()
-    """The settings that only this task has."""
+    """The settings that only some tasks have."""
     embeds_at_limit: ClassVar[bool] = False
     """Whether the loss sees points through the radius limit."""
+    hides_edges: ClassVar[bool] = False
+    """Whether `visible` depends on the seed."""
 
-    def __init__(self, encoder: Encoder, seeds: list[int]) -> None:
+    def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
         super().__init__()
-        self.graph = encoder.plan.graph
+        self.graph = graph
 
     @classmethod
-    def count_examples(cls, graph: Graph) -> int:
+    def visible(cls, graph: Graph, spec: RunSpec) -> Graph:
+        """All that the model is built from."""
+        return graph
+
+    @classmethod
+    def memory(cls, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
+        """An upper estimate for a stack, in bytes."""
         raise NotImplementedError
 
     @classmethod
-    def memory(cls, graph: Graph, runs: int, seeds: int, device: torch.device) -> int:
-        """An upper estimate, in bytes."""
+    def check(cls, graph: Graph, spec: RunSpec) -> None:
+        """Refuse a graph on which the task, with these resolved settings, makes no sense."""
         raise NotImplementedError
 
     @classmethod
-    def check(cls, graph: Graph) -> None:
-        """Refuse a graph on which the task makes no sense."""
-        if (count := cls.count_examples(graph)) < MIN_EXAMPLES:
+    def need(cls, graph: Graph, examples: str, count: int, least: int = MIN_EXAMPLES) -> None:
+        if count < least:
             raise InputError(
-                f"{cls.title} needs {MIN_EXAMPLES} connected {cls.examples} or more, to split them "
-                f"into training, validation and test; {graph.name} has {count}."
+                f"{cls.title} needs {least} {examples} or more, to split them into training, "
+                f"validation and test; {graph.name} has {count}."
             )
 
+    @classmethod
+    def remarks(cls, graph: Graph, spec: RunSpec) -> list[str]:
+        """What a reader should know of this task on this graph, before trusting a score."""
+        return []
+
     def forward(self, points: Tensor, space: Space) -> tuple[Tensor, Tensor]:
-        """The training loss `(runs,)`, and the stress on training and validation `(2, runs)`."""
+        """The loss `(runs,)`, and the `watched` score on training and validation `(2, runs)`."""
         raise NotImplementedError
+
+    def loss(self, points: Tensor, space: Space) -> Tensor:
+        """For when the scores come from another pass; worth overriding where that saves work."""
+        return self(points, space)[0]
+
+    def scores(self, points: Tensor, space: Space) -> Tensor:
+        return self(points, space)[1]
+
+    def draw_examples(self) -> None:
+        """Called before each update, on the host, by a task that trains on fresh samples."""
 
     def start_from(self, points: Tensor, space: Space) -> None:
         """Fit the heads to points that were laid out before training."""
@@ -97,9 +125,18 @@ class Task(nn.Module):
         raise NotImplementedError
 
 
-def random_streams(seed: int) -> list[np.random.Generator]:
-    """Independent generators for the split and the control, so that neither moves the other."""
-    return np.random.default_rng(seed).spawn(2)
+class Streams(NamedTuple):
+    """A seed's independent generators, so that no use of one moves another."""
+
+    split: np.random.Generator
+    control: np.random.Generator
+    noise: np.random.Generator
+    held_out_negatives: np.random.Generator
+    training_negatives: np.random.Generator
+
+    @classmethod
+    def of(cls, seed: int) -> "Streams":
+        return cls(*np.random.default_rng(seed).spawn(len(cls._fields)))
 
 
 def random_split(count: int, random: np.random.Generator) -> NDArray[np.uint8]:
@@ -107,3 +144,25 @@ def random_split(count: int, random: np.random.Generator) -> NDArray[np.uint8]:
     held_out = count * 15 // 100
     sizes = [count - 2 * held_out, held_out, held_out]
     return random.permutation(np.repeat(np.array(list(Part), dtype=np.uint8), sizes))
+
+
+def split_by_class(
+    classes: NDArray[np.int64], each: int, random: np.random.Generator
+) -> NDArray[np.uint8]:
+    """Each example's `Part`: `each` of every class train, 500 validate and the rest test."""
+    parts = np.full(len(classes), Part.TEST, dtype=np.uint8)
+    for label in np.unique(classes):
+        parts[random.choice(np.flatnonzero(classes == label), each, replace=False)] = Part.TRAIN
+    rest = np.flatnonzero(parts == Part.TEST)
+    parts[random.choice(rest, min(VAL_NODES, len(rest) // 2), replace=False)] = Part.VAL
+    return parts
+
+
+def mean_by_node(
+    first: NDArray[np.int64], second: NDArray[np.int64], errors: np.ndarray, nodes: int
+) -> NDArray[np.float32]:
+    """The mean error of the pairs that each node is an end of; NaN where there are none."""
+    ends = np.concatenate([first, second])
+    with np.errstate(invalid="ignore"):
+        means = np.bincount(ends, np.tile(errors, 2), nodes) / np.bincount(ends, minlength=nodes)
+    return means.astype(np.float32)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from engine.graphs.features import input_width
+from engine.graphs.features import input_size, is_sparse
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
 from engine.tasks import TASKS
@@ -17,7 +17,12 @@ _CUDA_WORKSPACES = 2**27  # cuBLAS takes scratch space for each stream and threa
 def estimate_memory(graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
     """An upper estimate in bytes, for resolved specs that train as one stack."""
     spec, nodes = specs[0], graph.nodes
-    edges, inputs = 2 * len(graph.edges) + nodes, input_width(graph, spec.features)
+    edges, noisy = 2 * len(graph.edges) + nodes, bool(spec.noise or spec.gamma)
+    inputs, filled = input_size(
+        graph, spec.features, scaling=spec.scaling, degree=spec.degree, noisy=noisy
+    )
+    if not is_sparse((nodes, inputs), filled):
+        filled = nodes * inputs
     output = spec.dim + spec.extra_dims
     widths = [output] if spec.model == "points" else [spec.hidden] * (spec.layers - 1) + [output]
     on_edges = _TENSORS_A_GATED_LAYER * (spec.attention or spec.model == "gat")
@@ -28,8 +33,8 @@ def estimate_memory(graph: Graph, specs: Sequence[RunSpec], device: torch.device
     values += sum(width + 4 for width in widths) * (_TENSORS_A_LAYER * nodes + on_edges * edges)
     values += 30 * nodes * (output + 2)  # the float64 points and their Lorentz factors
     if spec.dropout or spec.model == "hybonet":
-        values += 4 * nodes * inputs
-    shared = 24 * nodes * inputs + 200 * edges + _CUDA_WORKSPACES * (device.type == "cuda")
-    seeds = len({run.seed for run in specs})
-    for_task = TASKS[spec.task].memory(graph, len(specs), seeds, device)
-    return shared + 4 * values * len(specs) + for_task
+        values += 4 * filled
+    # The features are scaled as a whole table, however few of them are kept.
+    shared = 12 * (nodes * inputs + filled) + 200 * edges
+    shared += _CUDA_WORKSPACES * (device.type == "cuda")
+    return shared + 4 * values * len(specs) + TASKS[spec.task].memory(graph, specs, device)

@@ -7,22 +7,33 @@ from torch import Tensor, nn
 
 from engine.geometry.curvature import Curvature
 from engine.geometry.space import Space
+from engine.graphs.features import varied
 from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.models.encoder import Blueprint
 from engine.models.randomness import Randomness
 from engine.spec import RunSpec
 from engine.tasks import TASKS
+from engine.tasks.task import Streams
 
 _FIRST_LEARNED_CURVATURE = 1.0
 
 
+def stack_kind(spec: RunSpec) -> RunSpec:
+    """What the runs of a stack have in common: all but c, and the seed where inputs ignore it."""
+    own_inputs = TASKS[spec.task].hides_edges or spec.noise
+    curvature = "learn" if spec.curvature == "learn" else 0
+    return spec.but(seed=spec.seed if own_inputs else 0, curvature=curvature)
+
+
 class Network(nn.Module):
-    """Curvature, encoder and task head, for resolved specs that differ in seed and c alone."""
+    """Curvature, encoder and task head, for resolved specs of one `stack_kind`."""
 
     def __init__(self, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> None:
         super().__init__()
         self.spec = spec = specs[0]
+        if len(set(map(stack_kind, specs))) > 1:
+            raise ValueError("These runs cannot share a stack.")
         seeds = [run.seed for run in specs]
         self.randomness = Randomness(seeds, device)
         self.curvature = Curvature(
@@ -30,10 +41,13 @@ class Network(nn.Module):
             device,
             learned=spec.curvature == "learn",
         )
+        task = TASKS[spec.task]
+        noise = Streams.of(spec.seed).noise
+        seen = task.visible(varied(graph, gamma=spec.gamma, noise=spec.noise, random=noise), spec)
         with torch.no_grad():
-            plan = Blueprint(graph, spec, self.curvature(), self.randomness, device)
+            plan = Blueprint(seen, spec, self.curvature(), self.randomness, device)
             self.encoder = MODELS[spec.model](plan)
-            self.task = TASKS[spec.task](self.encoder, seeds)
+            self.task = task(graph, self.encoder, seeds)
             self.to(device)
             if self.encoder.starts_laid_out:
                 self.task.start_from(*self.embed(spare_width=None))
@@ -49,5 +63,5 @@ class Network(nn.Module):
         return (space.clip(points) if self.task.embeds_at_limit else points), space
 
     def forward(self, spare_width: Tensor | None) -> tuple[Tensor, Tensor]:
-        """Each run's loss, and its stress on training and validation data."""
+        """Each run's loss, and its watched score on training and validation data."""
         return self.task(*self.embed(spare_width))

@@ -1,12 +1,14 @@
 """Looking at a stack from outside: snapshots on the way, and results at the end."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor
 
+from engine.analysis.graph_stress import GraphStress
 from engine.geometry.projection import Camera
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
@@ -20,7 +22,7 @@ class Observer:
     """Changes nothing in training, so a watched run ends exactly as an unwatched one."""
 
     def __init__(self, graph: Graph, stack: Stack) -> None:
-        self._stack = stack
+        self._graph, self._stack = graph, stack
         self._cameras = [Camera(graph.centre, graph.nodes) for _ in stack.specs]
 
     def snapshots(self, runs: list[int]) -> dict[int, tuple[Snapshot, NDArray[np.float64]]]:
@@ -36,7 +38,7 @@ class Observer:
                     on_host[run].T.numpy(),
                 )
                 for run, glance in zip(runs, glances, strict=True)
-                if math.isfinite(glance.fit.stress)
+                if _finite(glance.fit.scores)[network.task.watched] is not None
             }
 
     def outcomes(self, runs: list[int]) -> dict[int, dict[str, Any]]:
@@ -49,13 +51,15 @@ class Observer:
             reports, on_host = network.task.report(points, space, runs), points.cpu()
             for run, report in zip(runs, reports, strict=True):
                 _, last_epoch, kept_epoch = ledger[run]
+                own = space.of_run(run)
+                stress = self._graph_stress.scores(own, own.clip(on_host[run]))
                 outcomes[run] = {
                     "epochs": last_epoch,
                     "kept_epoch": kept_epoch,
                     "val": _finite(report.val.scores),
                     "test": _finite(report.test.fit.scores),
                     "constant": {"val": report.val.constant, "test": report.test.fit.constant},
-                    "embedding": _finite(report.embedding),
+                    "embedding": _finite(stress | report.embedding),
                     "final": self._snapshot(run, last_epoch, on_host[run], space, report.test),
                     "history": history[run, : last_epoch + 1].copy(),
                     "points": on_host[run].T.numpy().copy(),
@@ -66,6 +70,10 @@ class Observer:
                     },
                 }
         return outcomes
+
+    @cached_property
+    def _graph_stress(self) -> GraphStress:
+        return GraphStress(self._graph, self._stack.network.encoder.plan.graph.features)
 
     def _snapshot(
         self, run: int, epoch: int, points: Tensor, spaces: Space, glance: Glance

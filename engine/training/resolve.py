@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.errors import InputError
+from engine.graphs.features import is_tree
 from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.spec import RunSpec
@@ -30,7 +31,6 @@ def resolve(graph: Graph, spec: RunSpec) -> RunSpec:
     if not kind.serves(spec.task):
         served = ", ".join(filter(kind.serves, TASKS))
         raise InputError(f"The model {spec.model} serves only {served}, not {spec.task}.")
-    TASKS[spec.task].check(graph)
 
     actual = spec
     if kind.flat_twin and spec.curvature == 0:
@@ -39,9 +39,14 @@ def resolve(graph: Graph, spec: RunSpec) -> RunSpec:
     if not MODELS[actual.model].curved:
         settings["curvature"] = 0.0
     if graph.features is None:
-        settings["features"] = "structural"
+        settings |= {"features": "structural", "scaling": "none"}
+    if settings.get("loss") != "margin":
+        settings.pop("margin", None)
     used = settings_of(actual.task, actual.model)
-    return RunSpec(**RunSpec().model_dump() | {k: v for k, v in settings.items() if k in used})
+    resolved = RunSpec(**RunSpec().model_dump() | {k: v for k, v in settings.items() if k in used})
+    TASKS[spec.task].check(graph, resolved)
+    _check_feature_changes(graph, resolved)
+    return resolved
 
 
 def flat_twin(graph: Graph, spec: RunSpec) -> RunSpec | None:
@@ -56,3 +61,13 @@ def _preset(graph: Graph, spec: RunSpec, *, asked: RunSpec) -> dict[str, Any]:
         return tuned_settings(graph, spec)
     # A flat twin that the authors never ran borrows its sibling's setting.
     return paper_settings(graph.name, spec if paper_row(graph.name, spec) else asked)
+
+
+def _check_feature_changes(graph: Graph, spec: RunSpec) -> None:
+    if (spec.noise or spec.gamma) and spec.features == "structural":
+        why = f"{graph.name} has none" if graph.features is None else "this run does not read them"
+        raise InputError(f"noise and gamma change a graph's own features, and {why}.")
+    if spec.gamma and not is_tree(graph):
+        raise InputError(
+            f"gamma passes features from parent to child, and {graph.name} is no tree."
+        )

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from engine.analysis.metrics import METRICS
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
@@ -19,7 +20,7 @@ from engine.training.schedule import learning_rates, settled_from, spare_widths
 MIN_EPOCHS = 100
 """Early stopping never comes sooner, as in the paper."""
 _BLOW_UP, _BLOWN_EPOCHS = 100.0, 25
-"""A run has diverged once its stress stays this many times above its start for so many epochs."""
+"""A run has diverged once its loss stays this many times above its start for so many epochs."""
 
 
 class State(IntEnum):
@@ -29,7 +30,7 @@ class State(IntEnum):
 
 
 class Stack:
-    """Trains resolved specs that differ in seed and curvature alone.
+    """Trains resolved specs of one `stack_kind`.
 
     All bookkeeping stays on the device, so a step never waits for it and CUDA can replay the step
     as one graph. A run that has ended is carried along; its checkpoint no longer changes.
@@ -53,6 +54,8 @@ class Stack:
         self._ledger = torch.zeros(4, runs, dtype=torch.int64, device=device)
         self._states, self._last_epochs, self._kept_epochs, self._blown_for = self._ledger
         self._best = self._history.new_full((runs,), torch.inf)
+        self._first_loss = self._history.new_zeros(runs)
+        self._sign = METRICS[self.network.task.watched].sign
         self._parameters = [parameter.data for parameter in self.network.parameters()]
         self._kept = [parameter.clone() for parameter in self._parameters]
         self._ahead: tuple[Tensor, Space] | None = None
@@ -69,6 +72,7 @@ class Stack:
 
     def step(self) -> None:
         """Evaluate the present weights, then update them."""
+        self.network.task.draw_examples()
         self._advance()
         self._optimiser.step_on_manifolds(float(self._rates[self.epoch]))
         self.epoch += 1
@@ -78,7 +82,7 @@ class Stack:
         return [(State(state), last, kept) for state, last, kept in self._ledger[:3].T.tolist()]
 
     def history(self) -> np.ndarray:
-        """`(runs, epochs evaluated, 2)`: stress on training and validation data."""
+        """`(runs, epochs evaluated, 2)`: the watched score on training and validation data."""
         return self._history[: self.epoch].permute(2, 0, 1).cpu().numpy()
 
     def present_points(self) -> tuple[Tensor, Space]:
@@ -115,20 +119,23 @@ class Stack:
 
     def _step(self) -> None:
         rate, width = self._schedule.index_select(0, self._clock)[0]
-        loss, stress = self.network.task(*(self._ahead or self.network.embed(width)))
+        task, embedded = self.network.task, self._ahead or self.network.embed(width)
         self._ahead = None
         if self.spec.dropout:
+            loss = task.loss(*embedded)
             with self.evaluating() as network:
-                stress = network(width)[1]
-        self._record(loss.detach(), stress)
+                scores = task.scores(*network.embed(width))
+        else:
+            loss, scores = task(*embedded)
+        self._record(loss.detach().float(), scores)
         self._optimiser.step(loss, rate.float())
         self.network.curvature.keep_in_bounds()
         self._clock += 1
 
-    def _record(self, loss: Tensor, stress: Tensor) -> None:
+    def _record(self, loss: Tensor, scores: Tensor) -> None:
         """Update each run's history, checkpoint and state from this epoch's evaluation."""
-        epoch, (train, val) = self._clock, stress
-        self._history.index_copy_(0, epoch, stress.unsqueeze(0))
+        epoch, (train, val) = self._clock, scores * self._sign
+        self._history.index_copy_(0, epoch, scores.unsqueeze(0))
         training = self._states == State.TRAINING.value
         finite = (loss + train + val).isfinite()
 
@@ -138,7 +145,8 @@ class Stack:
         self._last_epochs.copy_(torch.where(training, epoch, self._last_epochs))
         self._keep(better)
 
-        blown = train > _BLOW_UP * self._history[0, 0].clamp(min=1)
+        torch.where(epoch == 0, loss.clamp(min=1), self._first_loss, out=self._first_loss)
+        blown = loss > _BLOW_UP * self._first_loss
         self._blown_for.add_(1).mul_(blown)
         done = epoch == self.spec.epochs
         diverged = ~finite | (self._blown_for >= _BLOWN_EPOCHS) | (blown & done)

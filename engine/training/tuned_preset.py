@@ -40,7 +40,7 @@ def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
         }
     if spec.model == "points" and spec.start == "layout":
         settings |= {"extra_dims": 0, "epochs": 300}
-    settings |= _SEARCHED[regime(graph, spec.task)].get(spec.model, {})
+    settings |= _SEARCHED.get(regime(graph, spec.task), {}).get(spec.model, {})
     if (
         graph.features is None
         and regime(graph, spec.task) == "nr"

@@ -6,7 +6,7 @@ import torch
 
 from engine import Graph, load_graph
 from engine.geometry.space import Space
-from engine.graphs.features import input_features, input_width
+from engine.graphs.features import input_features
 from engine.graphs.layout import tree_layout
 
 
@@ -36,5 +36,3 @@ def test_structural_features_tell_twins_apart_and_keep_branches_together():
     apart = np.linalg.norm(features[:, None] - features[None], axis=-1)
     assert apart[graph.hops == 2].min() > 1
     assert apart[graph.hops == 2].mean() < 0.7 * apart[graph.hops == 8].mean()
-    for kind in ("given", "structural", "both"):
-        assert input_features(graph, kind).shape == (121, input_width(graph, kind))

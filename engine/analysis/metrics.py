@@ -1,0 +1,50 @@
+"""Every score's name and meaning, and which way is better."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    better: Literal["↓", "↑"]
+    meaning: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.better}"
+
+    @property
+    def sign(self) -> int:
+        """Turns a score into a cost, of which less is better."""
+        return 1 if self.better == "↓" else -1
+
+
+METRICS = {
+    "stress": Metric("Stress", "↓", "Mean squared relative error."),
+    "mae": Metric("MAE", "↓", "Mean absolute error, in hops."),
+    "r2": Metric("R²", "↑", "Share of the true values' variance that the predictions explain."),
+    "r2_means": Metric(
+        "R² of means", "↑", "The paper's R²: of the mean prediction at each true value."
+    ),
+    "auc": Metric("AUC", "↑", "Chance that a held-out edge outscores a non-edge; 0.5 is a guess."),
+    "ap": Metric("AP", "↑", "Precision, averaged over the held-out edges."),
+    "macro_f1": Metric("Macro-F1", "↑", "F1 score averaged over classes, small and large alike."),
+    "accuracy": Metric("Accuracy", "↑", "Share of nodes that are put in their own class."),
+    "embedding_stress": Metric(
+        "Embedding stress", "↓", "Stress of the best a·d + b as a prediction of hops in the graph."
+    ),
+    "normalised_stress": Metric(
+        "Normalised stress", "↓", "Embedding stress over that of the raw features; 1 is no gain."
+    ),
+    "worst_distortion": Metric(
+        "Worst distortion", "↓", "Largest stretch times largest squeeze of any pair; 1 is perfect."
+    ),
+    "average_distortion": Metric(
+        "Average distortion", "↓", "Mean relative error of distances, after one rescaling."
+    ),
+    "map": Metric("Neighbour mAP", "↑", "How far each node's nearest points are its neighbours."),
+    "mean_rank": Metric(
+        "Neighbour mean rank", "↓", "A neighbour's rank among non-neighbours; 1 is perfect."
+    ),
+}
