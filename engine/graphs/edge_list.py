@@ -26,7 +26,7 @@ Row = tuple[int, list[str]]
 """A line's number and its cells."""
 
 
-def read_edge_list(path: Path) -> Graph:
+def read_edge_list(path: Path, *, directed: bool = False) -> Graph:
     """Comments, empty rows, titles, a header and a third column of weights are passed over."""
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
@@ -62,7 +62,9 @@ def read_edge_list(path: Path) -> Graph:
         ends += [numbers.setdefault(cells[column], len(numbers)) for column in columns]
 
     edges = np.array(ends, dtype=np.int64).reshape(-1, 2)
-    graph = Graph.from_edges(path.name, edges, names=list(numbers), remarks=remarks)
+    graph = Graph.from_edges(
+        path.name, edges, names=list(numbers), remarks=remarks, directed=directed
+    )
     # A header in words that are not known here would be an edge between two nodes of its own.
     if start == 0 and len(edges) > 2 and edges[1:].min() > 1:
         doubt = (
@@ -72,7 +74,7 @@ def read_edge_list(path: Path) -> Graph:
         if graph.components.max() == 1:
             raise InputError(doubt)
         graph = graph.remarking(doubt)
-    if dropped := len(edges) - len(graph.edges):
+    if dropped := len(edges) - len(graph.edges if graph.arcs is None else graph.arcs):
         return graph.remarking(f"Rows that are loops or repeat an edge were dropped: {dropped:,}.")
     return graph
 

@@ -1,4 +1,4 @@
-"""An undirected graph with named nodes."""
+"""A graph with named nodes. Its edges are undirected; a directed one has arcs as well."""
 
 import hashlib
 import json
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from torch_geometric.data import Data
 
 MAX_NODES, MAX_EDGES = 500_000, 5_000_000
+NO_CLASS = ""
 _HUBS_TRIED = 8
 
 
@@ -32,11 +33,15 @@ class Graph:
     features: NDArray[np.float32] | None
     """`(nodes, columns)`, or None where the graph came without."""
     labels: tuple[str, ...] | None
-    """Each node's class, for colouring."""
+    """Each node's class; `NO_CLASS`, the empty text, where a node has none."""
     root: int
     """What depth is counted from: the anchor of node regression."""
     remarks: tuple[str, ...] = ()
     """What reading the graph dropped or ignored."""
+    arcs: NDArray[np.int64] | None = None
+    """`(arcs, 2)`: distinct pairs (from, to) without self-loops, sorted; None when undirected."""
+    signs: NDArray[np.int8] | None = None
+    """+1 or −1 for each arc, or None."""
 
     @classmethod
     def from_edges(
@@ -49,9 +54,12 @@ class Graph:
         labels: Sequence[str] | None = None,
         root: int | None = None,
         remarks: Sequence[str] = (),
+        directed: bool = False,
+        signs: ArrayLike | None = None,
     ) -> "Graph":
-        """From pairs of node numbers. Direction, repeats and self-loops are dropped.
+        """From pairs of node numbers. Repeats and self-loops are dropped.
 
+        `signs` has one for each pair of a `directed` graph; a repeated arc keeps its first.
         Without a `root`, a central node of the largest component is taken.
         """
         pairs = _checked_pairs(edges)
@@ -59,10 +67,17 @@ class Graph:
         check_size(count, len(pairs))
         if len(pairs) and not 0 <= pairs.min() <= pairs.max() < count:
             raise InputError(f"Edges must join node numbers from 0 to {count - 1}.")
-        pairs = np.sort(pairs[pairs[:, 0] != pairs[:, 1]], axis=1)
+        if signs is not None and not directed:
+            raise InputError("Signs belong to arcs, so a signed graph must be directed.")
+        arcs = arc_signs = None
+        if directed:
+            rows = _distinct_rows(pairs, count)
+            arcs = pairs[rows]
+            arc_signs = None if signs is None else _checked_signs(signs, len(pairs))[rows]
+        pairs = np.sort(pairs, axis=1)
+        pairs = pairs[_distinct_rows(pairs, count)]
         if not len(pairs):
             raise InputError(f"{name} has no edge between two different nodes.")
-        pairs = np.column_stack(np.divmod(np.unique(pairs[:, 0] * count + pairs[:, 1]), count))
         if names is not None and len(set(map(str, names))) < count:
             raise InputError("Every node needs a name of its own.")
         if labels is not None and len(labels) != count:
@@ -77,10 +92,20 @@ class Graph:
             labels=None if labels is None else tuple(map(str, labels)),
             root=_central_node(_adjacency(pairs, count)) if root is None else root,
             remarks=tuple(remarks),
+            arcs=arcs,
+            signs=arc_signs,
         )
 
     def remarking(self, remark: str) -> "Graph":
         return replace(self, remarks=(*self.remarks, remark))
+
+    def undirected(self) -> "Graph":
+        """The graph without direction and signs. No array is copied."""
+        return replace(self, arcs=None, signs=None) if self.directed else self
+
+    @property
+    def directed(self) -> bool:
+        return self.arcs is not None
 
     @property
     def nodes(self) -> int:
@@ -126,24 +151,28 @@ class Graph:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What a user should know before reading results on this graph."""
-        count = int(self.components.max()) + 1
-        if count == 1:
-            return self.remarks
-        return (
-            *self.remarks,
-            f"The graph has {count:,} components. Pairs in different components are left out, and "
-            "node regression uses the root's component only.",
-        )
+        notes = list(self.remarks)
+        if self.directed:
+            signs = "" if self.signs is None else " and signs"
+            notes.append(f"The graph is directed, but the tasks ignore its directions{signs}.")
+        if (count := int(self.components.max()) + 1) > 1:
+            notes.append(
+                f"The graph has {count:,} components. Distances and depths across components do "
+                "not exist, and are left out."
+            )
+        return tuple(notes)
 
     @cached_property
     def digest(self) -> str:
         """A hash of the content, whatever the graph is called."""
         shape = None if self.features is None else self.features.shape
         header = [self.names, self.labels, self.root, len(self.edges), shape]
+        if self.arcs is not None:
+            header.append(len(self.arcs))
         digest = hashlib.sha256(json.dumps(header).encode())
-        digest.update(self.edges.tobytes())
-        if self.features is not None:
-            digest.update(self.features.tobytes())
+        for array in (self.edges, self.features, self.arcs, self.signs):
+            if array is not None:
+                digest.update(array.tobytes())
         return digest.hexdigest()[:24]
 
     def to_pyg(self) -> "Data":
@@ -172,6 +201,19 @@ def _checked_pairs(edges: ArrayLike) -> NDArray[np.int64]:
     if pairs.size and (pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu"):
         raise InputError("Edges must be pairs of whole numbers, one pair a row.")
     return pairs.astype(np.int64).reshape(-1, 2)
+
+
+def _distinct_rows(pairs: NDArray[np.int64], nodes: int) -> NDArray[np.intp]:
+    """Where each pair that is no self-loop first occurs, in the pairs' sorted order."""
+    rows = np.unique(pairs[:, 0] * nodes + pairs[:, 1], return_index=True)[1]
+    return rows[pairs[rows, 0] != pairs[rows, 1]]
+
+
+def _checked_signs(signs: ArrayLike, pairs: int) -> NDArray[np.int8]:
+    values = np.asarray(signs)
+    if values.shape != (pairs,) or not np.isin(values, (-1, 1)).all():
+        raise InputError(f"Signs must be +1 or −1, one for each of the {pairs:,} pairs.")
+    return values.astype(np.int8)
 
 
 def _checked_features(features: ArrayLike, nodes: int) -> NDArray[np.float32]:

@@ -94,11 +94,12 @@ class Store:
         about = {"format": FORMAT, "names": graph.names, "labels": graph.labels, "root": graph.root}
         arrays: dict[str, Any] = {
             "edges": graph.edges,
+            "features": graph.features,
+            "arcs": graph.arcs,
+            "signs": graph.signs,
             "about": np.frombuffer(to_json(about), dtype=np.uint8),
         }
-        if graph.features is not None:
-            arrays["features"] = graph.features
-        _write(path, safetensors.save(arrays))
+        _write(path, safetensors.save({k: v for k, v in arrays.items() if v is not None}))
 
 
 def _to_stored(result: RunResult) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
