@@ -24,11 +24,18 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def offline():
+    """For the whole session, so that fixtures of any scope and the servers they start have it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HYPERLENS_OFFLINE", "1")
+        yield
+
+
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HYPERLENS_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("HYPERLENS_DATA", raising=False)
-    load_named.cache_clear()
     return tmp_path / "cache"
 
 

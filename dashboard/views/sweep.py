@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboard.widgets import settings
 from dashboard.widgets.choices import Choices
+from dashboard.widgets.dataset import dataset_control
 from dashboard.widgets.jobs import current_job, keep_in_step, show_problems, transport_buttons
 from dashboard.widgets.messages import as_text, refusals
 from dashboard.widgets.sweep_results import show_curve, show_table
@@ -45,7 +46,7 @@ with refusals(choices):
     metric = choices.one_of("metric", ["mae", "stress"])
     seeds = int(choices.one_of("seeds", [str(count + 1) for count in range(MOST_SEEDS)]))
     with st.sidebar:
-        settings.dataset_control(choices)
+        dataset_control(choices)
         settings.task_and_model_controls(choices, spec, curved_only=True)
         st.text_input(
             "Curvatures c",

@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard.widgets import settings
 from dashboard.widgets.choices import Choices
+from dashboard.widgets.dataset import dataset_control
 from dashboard.widgets.jobs import current_job, show_problems, transport_buttons
 from dashboard.widgets.live_view import live_view
 from dashboard.widgets.messages import as_text, refusals
@@ -19,7 +20,7 @@ with refusals(choices):
     spec = settings.chosen_spec(choices, besides=("pace",))
     pace = choices.one_of("pace", ["watchable", "full"])
     with st.sidebar:
-        settings.dataset_control(choices)
+        dataset_control(choices)
         settings.task_and_model_controls(choices, spec)
         settings.curvature_control(choices, spec)
         settings.setting_control(choices, spec, "dim", "Dimension")

@@ -9,8 +9,8 @@ from typing import Any, Literal, get_args, get_origin
 import streamlit as st
 
 from dashboard.widgets.choices import Choices
+from dashboard.widgets.dataset import load_chosen_graph, size_controls
 from engine.geometry import MAX_CURVATURE
-from engine.graphs.catalogue import CATALOGUE, format_name, load_named, parse_name
 from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.spec import RunSpec
@@ -26,18 +26,6 @@ def chosen_spec(choices: Choices, *, besides: tuple[str, ...]) -> RunSpec:
     """The choices as a spec, `besides` those that are the page's own."""
     choices.one_of("device", DEVICES)
     return RunSpec(**choices.all(without=("graph", "device", *besides)))
-
-
-def dataset_control(choices: Choices) -> None:
-    key, _ = parse_name(choices["graph"])
-    entry = CATALOGUE[key]
-    st.selectbox(
-        "Dataset",
-        CATALOGUE,
-        format_func=lambda name: CATALOGUE[name].title,
-        help=f"{entry.description}\n\n{entry.credit}.",
-        **choices.bind("graph", key),
-    )
 
 
 def task_and_model_controls(choices: Choices, spec: RunSpec, *, curved_only: bool = False) -> None:
@@ -107,8 +95,7 @@ class Advanced:
     """The values to show; a page sets it once the preset has been filled in."""
 
     def load_graph(self) -> Graph:
-        with st.spinner("Loading the graph…"):
-            return load_named(self.choices["graph"])
+        return load_chosen_graph(self.choices)
 
 
 @contextmanager
@@ -126,7 +113,7 @@ def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec) -> No
     if not section.open:  # Thirty hidden widgets would slow every button.
         return
     with section:
-        _size_controls(choices)
+        size_controls(choices)
         if spec.curvature != "learn" and choices.page == "train" and MODELS[spec.model].curved:
             st.number_input(
                 "Exact curvature",
@@ -149,20 +136,4 @@ def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec) -> No
             "Reset to the preset",
             help="Forget the changes to the network and its training.",
             on_click=partial(choices.change, **dict.fromkeys(others)),
-        )
-
-
-def _size_controls(choices: Choices) -> None:
-    key, values = parse_name(choices["graph"])
-
-    def resize(index: int, value: int) -> None:
-        choices.change(graph=format_name(key, (*values[:index], value, *values[index + 1 :])))
-
-    for index, size in enumerate(CATALOGUE[key].sizes):
-        st.number_input(
-            size.name.capitalize(),
-            size.least,
-            size.most,
-            help=f"The {size.name} of the generated graph.",
-            **choices.bind(size.name, values[index], partial(resize, index)),
         )

@@ -1,124 +1,17 @@
 """Graphs that are known by name. A generated one takes sizes after a colon, as in `tree:3,5`."""
 
-import csv
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
-from importlib import resources
-
-import numpy as np
-from scipy import sparse
+from pathlib import Path
 
 from engine.errors import InputError
-from engine.graphs import generators
-from engine.graphs.downloads import DataFile
+from engine.graphs.datasets.entries import CATALOGUE
+from engine.graphs.datasets.files import files_of
+from engine.graphs.download_bar import bar_on_stderr
+from engine.graphs.downloads import OnProgress, Unavailable, fetch
 from engine.graphs.graph import Graph
 
-
-@dataclass(frozen=True)
-class Size:
-    name: str
-    default: int
-    least: int
-    most: int
-
-
-@dataclass(frozen=True)
-class Entry:
-    title: str
-    description: str
-    credit: str
-    build: Callable[..., Graph]
-    """Takes the graph's name, then its sizes."""
-    sizes: tuple[Size, ...] = ()
-
-
-_HGCN_DATA = (
-    "https://raw.githubusercontent.com/HazyResearch/hgcn/"
-    "a526385744da25fc880f3da346e17d0fe33817f8/data/"
-)
-DISEASE_FILES = tuple(
-    DataFile(f"disease_lp/disease_lp.{part}", f"{_HGCN_DATA}disease_lp/disease_lp.{part}", sha256)
-    for part, sha256 in {
-        "edges.csv": "b5b7e41bbfd28fc7f61590e5587622103ee9c3aa1b59911c74873a6f328dca07",
-        "feats.npz": "b4a726b13598c036a75e1b49f08e92820553b972966ad950b8d4d5416eb339f8",
-        "labels.npy": "8f2b26602764fbb785b93775d9f71194f1f36920e185af8bc5c31aea07dde858",
-    }.items()
-)
-
-
-def _disease(name: str) -> Graph:
-    edges, features, labels = (file.fetch() for file in DISEASE_FILES)
-    return Graph.from_edges(
-        name,
-        np.loadtxt(edges, delimiter=",", dtype=np.int64),
-        features=sparse.load_npz(features).toarray(),
-        labels=[f"class {label:.0f}" for label in np.load(labels)],
-        root=0,
-    )
-
-
-def _karate(name: str) -> Graph:
-    import networkx
-
-    club = networkx.karate_club_graph()
-    sides = [side for _, side in club.nodes(data="club")]
-    return Graph.from_edges(name, list(club.edges), labels=sides, root=0)
-
-
-def _mammals(name: str) -> Graph:
-    table = resources.files("engine.graphs").joinpath("data/mammals.tsv").read_text("utf-8")
-    rows = list(csv.DictReader(table.splitlines(), delimiter="\t"))
-    edges = [
-        (node, int(parent)) for node, row in enumerate(rows) for parent in row["parents"].split()
-    ]
-    names, groups = ([row[column] for row in rows] for column in ("name", "group"))
-    return Graph.from_edges(name, edges, names=names, labels=groups, root=0)
-
-
-_MICROSCOPE = 'After "Hyperbolic Graph Neural Networks Under the Microscope"'
-
-CATALOGUE = {
-    "tree": Entry(
-        "Tree",
-        "A balanced tree. Its nodes multiply faster than the plane has room for.",
-        _MICROSCOPE,
-        lambda name, branching, depth: generators.tree(name, [branching] * depth),
-        (Size("branching", 5, 2, 20), Size("depth", 4, 2, 12)),
-    ),
-    "grid": Entry(
-        "Grid",
-        "A square lattice, which is flat by nature.",
-        _MICROSCOPE,
-        generators.grid,
-        (Size("rows", 28, 3, 300), Size("columns", 28, 3, 300)),
-    ),
-    "wide-tree": Entry(
-        "Wide tree",
-        "Many binary trees under one root, so that every depth has plenty of nodes.",
-        _MICROSCOPE,
-        lambda name, branches, depth: generators.tree(name, [branches] + [2] * (depth - 1)),
-        (Size("branches", 100, 2, 1000), Size("depth", 4, 2, 10)),
-    ),
-    "karate": Entry(
-        "Karate club",
-        "Friendships in a club that split in two.",
-        "Zachary 1977",
-        _karate,
-    ),
-    "mammals": Entry(
-        "Mammals",
-        "WordNet's named kinds of mammal, each linked to the kind above it.",
-        "WordNet 3.0, Princeton University (Miller 1995)",
-        _mammals,
-    ),
-    "disease": Entry(
-        "Disease",
-        "A simulated outbreak: who infected whom. Downloaded on first use.",
-        "Chami, Ying, Ré and Leskovec 2019",
-        _disease,
-    ),
-}
+_RETRY_SECONDS = 600
+"""A page loads its graph at every click, and must not wait each time for an optional file."""
 
 
 def parse_name(name: str) -> tuple[str, tuple[int, ...]]:
@@ -148,8 +41,27 @@ def format_name(key: str, sizes: tuple[int, ...]) -> str:
     return key if parse_name(key)[1] == sizes else f"{key}:{','.join(map(str, sizes))}"
 
 
-@lru_cache(maxsize=8)
-def load_named(name: str) -> Graph:
-    """A graph from the catalogue. Never reads `name` as a path."""
+def load_named(name: str, on_progress: OnProgress | None = None) -> Graph:
+    """A graph from the catalogue. Never reads `name` as a path.
+
+    Downloads report to `on_progress`, or else to a bar on standard error.
+    """
     key, sizes = parse_name(name)
-    return CATALOGUE[key].build(format_name(key, sizes), *sizes)
+    needed, optional = files_of(CATALOGUE[key].folder)
+    remark = None
+    with bar_on_stderr() as bar:
+        paths = fetch(needed, on_progress or bar)
+        try:
+            paths |= fetch(optional, on_progress or bar, retry_after=_RETRY_SECONDS)
+        except Unavailable as error:
+            remark = f"The graph was loaded without its features. {error}"
+    return _build(key, sizes, tuple(paths.items()), remark)
+
+
+@lru_cache(maxsize=8)
+def _build(
+    key: str, sizes: tuple[int, ...], paths: tuple[tuple[str, Path], ...], remark: str | None
+) -> Graph:
+    """Cached by the files that were found, so that one placed later is read at the next load."""
+    graph = CATALOGUE[key].build(format_name(key, sizes), *sizes, **dict(paths))
+    return graph.remarking(remark) if remark else graph

@@ -1,8 +1,9 @@
-"""The microscope paper's synthetic graphs."""
+"""Synthetic graphs."""
 
 import itertools
 import operator
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,13 @@ def tree(name: str, branching: Sequence[int]) -> Graph:
         labels=["root", *(f"branch {branch}" for branch in np.concatenate(branches))],
         root=0,
     )
+
+
+def tree1111(name: str) -> Graph:
+    """Katsman and Gilbert's tree at γ = 0, where a node's features owe nothing to its parent's."""
+    shape = tree(name, [10, 10, 10])
+    noise = np.random.default_rng(0).standard_normal((shape.nodes, 1000), dtype=np.float32)
+    return replace(shape, features=noise)
 
 
 def grid(name: str, rows: int, columns: int) -> Graph:

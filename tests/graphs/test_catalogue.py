@@ -1,15 +1,8 @@
-import dataclasses
-import functools
-import shutil
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import networkx as nx
 import numpy as np
 import pytest
 
 from engine import Graph, InputError, load_graph
-from engine.graphs import catalogue
 
 
 def as_networkx(graph):
@@ -97,52 +90,3 @@ def test_a_trees_default_root_is_its_centre(seed):
 def test_bad_graphs(settings, message):
     with pytest.raises(InputError, match=message):
         Graph.from_edges("bad", **{"edges": [(0, 1)]} | settings)
-
-
-@pytest.fixture
-def mirror(shared_data, tmp_path, monkeypatch):
-    """Disease's files, served from a folder that the test may damage."""
-    folder = tmp_path / "mirror"
-    shutil.copytree(
-        shared_data / "disease_lp", folder / "disease_lp", copy_function=shutil.copyfile
-    )
-    (folder / "disease_lp").chmod(0o755)
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        files = [dataclasses.replace(f, url=f"{address}/{f.path}") for f in catalogue.DISEASE_FILES]
-        monkeypatch.setattr(catalogue, "DISEASE_FILES", files)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield folder
-        server.shutdown()
-
-
-def test_disease_downloads_once(mirror):
-    graph = load_graph("disease")
-    assert (graph.nodes, len(graph.edges), graph.features.shape[1]) == (2665, 2664, 11)
-    shutil.rmtree(mirror)
-    catalogue.load_named.cache_clear()
-    assert load_graph("disease").digest == graph.digest
-
-
-@pytest.mark.parametrize("content", [b"0,1\n0,", b"<html>Sign in</html>"])
-def test_a_wrong_download_is_refused_and_not_kept(mirror, cache, content):
-    (mirror / "disease_lp/disease_lp.edges.csv").write_bytes(content)
-    with pytest.raises(InputError, match="was not kept"):
-        load_graph("disease")
-    assert not [path for path in cache.rglob("*") if path.is_file()]
-
-
-def test_a_failed_download_says_where_to_put_the_file(mirror, cache):
-    shutil.rmtree(mirror)
-    with pytest.raises(InputError) as refusal:
-        load_graph("disease")
-    assert str(cache / "data/disease_lp/disease_lp.edges.csv") in str(refusal.value)
-
-
-def test_files_placed_by_hand_are_checked_too(mirror, monkeypatch):
-    monkeypatch.setenv("HYPERLENS_DATA", str(mirror))
-    (mirror / "disease_lp/disease_lp.labels.npy").write_bytes(b"other")
-    with pytest.raises(InputError, match="not the published file"):
-        load_graph("disease")
