@@ -88,7 +88,7 @@ class HGCN(Encoder):
         x = first(self.plan.features, space.halved)
         for layer in others:
             x = layer(self.activate(x), space.halved)
-        return 2 * (self.activate(x) if self.plan.spec.last_activation else x).double()
+        return (2 * (self.activate(x) if self.plan.spec.last_activation else x)).double()
 
     def readout(self, outputs: int) -> nn.Module:
         return LinearReadout(self.plan, outputs, gain=0.5)

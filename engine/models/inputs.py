@@ -32,10 +32,10 @@ class SparseFeatures:
     """`(runs, 1, non-zeros)`: what dropout has left to each run."""
 
     def __len__(self) -> int:
-        return self.matrix.shape[1]
+        return len(self.matrix.columns)
 
     def dropped(self, dropout: Callable[[Tensor], Tensor]) -> "SparseFeatures":
-        return replace(self, values=dropout(self.matrix.values.view(1, -1)))
+        return replace(self, values=dropout(self.matrix.rows.values[torch.float32].view(1, -1)))
 
     def mapped_by(self, weight: Tensor) -> Tensor:
         if self.values is None:

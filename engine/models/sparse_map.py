@@ -1,49 +1,60 @@
 """Products with a constant sparse matrix, and their gradients."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+
+_VECTOR_WIDTH = 8
+_SUM = 0
 
 
 class SparseMap:
-    """Both passes are `embedding_bag`s, over the matrix and its stored transpose.
+    """A matrix that is applied along the last axis.
 
-    On the CPU that is faster than a CSR product, and on CUDA it uses no atomic adds, so runs
-    repeat exactly.
+    Both passes are `embedding_bag`s, over the matrix and its stored transpose. On the CPU that is
+    faster than a CSR product, and on CUDA it uses no atomic adds, so runs repeat exactly.
     """
 
     def __init__(self, matrix: sparse.csr_array, device: torch.device) -> None:
-        self.shape = matrix.shape
-        places = sparse.csr_array(
-            (np.arange(matrix.nnz), matrix.indices, matrix.indptr), self.shape
-        )
-        transposed = places.T.tocsr()
-        self.rows, self.columns = _Bags(matrix, device), _Bags(transposed, device)
-        self.values = torch.tensor(matrix.data, device=device)
-        self._by_column = torch.tensor(transposed.data, device=device)
-        self._typed: dict[torch.dtype, tuple[Tensor, Tensor]] = {}
+        places = (np.arange(matrix.nnz), matrix.indices, matrix.indptr)
+        by_column = sparse.csr_array(places, matrix.shape).T.tocsr()
+        self._by_column = torch.tensor(by_column.data, device=device)
+        by_column.data = matrix.data[by_column.data]
+        self.rows, self.columns = Rows(matrix, device), Rows(by_column, device)
 
     def __call__(self, x: Tensor, values: Tensor | None = None) -> Tensor:
-        """Applied along the last axis. `values` stand in for the matrix's own."""
-        weights = self._own(x.dtype) if values is None else self._in_both_orders(values)
-        return _Product.apply(x, self, _Bags.along_last_axis, weights)
+        """`values` stand in for the matrix's own, in the order of its rows."""
+        return _Product.apply(x, self, values)
 
-    def times(self, table: Tensor) -> Tensor:
-        """The plain matrix product, which spares two transposes."""
-        return _Product.apply(table, self, _Bags.times, self._own(table.dtype))
+    def in_column_order(self, values: Tensor | None) -> Tensor | None:
+        return None if values is None else values.index_select(0, self._by_column)
 
-    def _own(self, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
-        if dtype not in self._typed:
-            self._typed[dtype] = self._in_both_orders(self.values.to(dtype))
-        return self._typed[dtype]
 
-    def _in_both_orders(self, values: Tensor) -> tuple[Tensor, Tensor]:
-        return values, values.index_select(0, self._by_column)
+class Rows:
+    """A sparse matrix, with no gradient."""
+
+    def __init__(self, matrix: sparse.csr_array, device: torch.device) -> None:
+        self._starts = torch.tensor(matrix.indptr, dtype=torch.int64, device=device)
+        self.indices = torch.tensor(matrix.indices, dtype=torch.int64, device=device)
+        self.values = {
+            dtype: torch.tensor(matrix.data, dtype=dtype, device=device)
+            for dtype in (torch.float32, torch.float64)
+        }
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def times(self, table: Tensor, values: Tensor | None = None) -> Tensor:
+        values = self.values[table.dtype] if values is None else values
+        bags = (self.indices, self._starts)
+        return torch.embedding_bag(table.contiguous(), *bags, False, _SUM, False, values, True)[0]
+
+    def along_last_axis(self, x: Tensor, values: Tensor | None) -> Tensor:
+        product = self.times(transposed(x.flatten(end_dim=-2)), values)
+        return transposed(product).view(*x.shape[:-1], -1)
 
 
 def selection(chosen: np.ndarray, among: int) -> sparse.csr_array:
@@ -52,37 +63,22 @@ def selection(chosen: np.ndarray, among: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(rows), chosen, np.arange(rows + 1)), shape=(rows, among))
 
 
-class _Bags:
-    def __init__(self, matrix: sparse.csr_array, device: torch.device) -> None:
-        self._starts = torch.tensor(matrix.indptr, dtype=torch.int64, device=device)
-        self.indices = torch.tensor(matrix.indices, dtype=torch.int64, device=device)
-
-    def times(self, table: Tensor, values: Tensor) -> Tensor:
-        return embedding_bag(
-            self.indices,
-            table.contiguous(),
-            self._starts,
-            mode="sum",
-            per_sample_weights=values,
-            include_last_offset=True,
-        )
-
-    def along_last_axis(self, x: Tensor, values: Tensor) -> Tensor:
-        return self.times(x.flatten(end_dim=-2).T, values).T.contiguous().view(*x.shape[:-1], -1)
+def transposed(matrix: Tensor) -> Tensor:
+    """A contiguous transpose. The CPU vectorises one only as a shuffle of a pixel's channels."""
+    if matrix.is_cuda or min(matrix.shape) < _VECTOR_WIDTH:
+        return matrix.T.contiguous()
+    rows, size = len(matrix), matrix.numel()
+    pixel = matrix.contiguous().as_strided((1, size, 1, 1), (size, 1, size, size))
+    return torch.channel_shuffle(pixel, rows).view(-1, rows)
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(
-        ctx: Any,
-        x: Tensor,
-        matrix: SparseMap,
-        multiply: Callable[[_Bags, Tensor, Tensor], Tensor],
-        weights: tuple[Tensor, Tensor],
-    ) -> Tensor:
-        ctx.transposed = lambda gradient: multiply(matrix.columns, gradient, weights[1])
-        return multiply(matrix.rows, x.detach(), weights[0])
+    def forward(ctx: Any, x: Tensor, matrix: SparseMap, values: Tensor | None) -> Tensor:
+        ctx.matrix, ctx.values = matrix, values
+        return matrix.rows.along_last_axis(x.detach(), values)
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        return ctx.transposed(gradients[0]), None, None, None
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        values = ctx.matrix.in_column_order(ctx.values)
+        return ctx.matrix.columns.along_last_axis(gradients[0], values), None, None

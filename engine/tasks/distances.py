@@ -58,7 +58,7 @@ class DistancePrediction(Task):
     description = "Place the nodes so that distance in the space predicts hops in the graph."
     target = "distance"
     settings = frozenset({"scale", "extra_dims"})
-    embeds_at_limit = True
+    embeds_at_limit = needs_clipping = True
 
     def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
         super().__init__(graph, encoder, seeds)

@@ -125,7 +125,8 @@ class LinkPrediction(Task):
     def _glance_at(self, examples: Examples, points: Tensor, space: Space) -> Glance:
         """Ranked by distance itself: probabilities would round to ties at 0."""
         pairs = torch.from_numpy(np.concatenate([examples.edges, examples.non_edges]))
-        edges, others = (-space.pair_distances(points, *pairs.T)).nan_to_num().chunk(2)
+        distances = space.pair_distances(space.clip(points), *pairs.T)
+        edges, others = distances.nan_to_num().neg().chunk(2)
         errors = 1 - share_outscored(edges, others).numpy()
         return Glance(
             ranking_of(edges.numpy(), others.numpy()),

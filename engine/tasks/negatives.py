@@ -22,20 +22,21 @@ class Negatives(nn.Module):
         steps, places = np.divmod(np.arange(len(edges)), nodes)
         self.places = np.column_stack([places, (places + steps + 1) % nodes])
         """As many pairs of places as there are edges."""
-        self.order = nn.Buffer(torch.arange(nodes), persistent=False)
-        """The node at each place."""
-        self.weights = nn.Buffer(torch.zeros(len(edges), dtype=torch.float64), persistent=False)
+        self.order = nn.Buffer(torch.arange(nodes).repeat(2, 1), persistent=False)
+        """The node at each place, and under that each node's place."""
+        self.weights = nn.Buffer(torch.zeros(len(edges), dtype=torch.float32), persistent=False)
         """Of each pair in a mean over the true non-edges."""
 
     def draw(self) -> None:
-        nodes = len(self.order)
-        order, place_of = self._random.permutation(nodes), np.empty(nodes, dtype=np.int64)
-        place_of[order] = np.arange(nodes)
-        starts = place_of[self._ends]
+        nodes = self.order.shape[1]
+        order = np.empty((2, nodes), dtype=np.int64)
+        order[0] = self._random.permutation(nodes)
+        order[1, order[0]] = np.arange(nodes)
+        starts = order[1].take(self._ends)
         steps = starts[::-1] - starts
         steps += nodes * (steps < 0)
         near = steps <= self._reach
-        weights = np.ones(self._reach * nodes)
+        weights = np.ones(self._reach * nodes, dtype=np.float32)
         weights[(steps[near] - 1) * nodes + starts[near]] = 0
         weights = weights[: len(self.weights)]
         self.order.copy_(torch.from_numpy(order), non_blocking=True)

@@ -62,6 +62,8 @@ class Task(nn.Module):
     """The settings that only some tasks have."""
     embeds_at_limit: ClassVar[bool] = False
     """Whether the loss sees points through the radius limit."""
+    needs_clipping: ClassVar[bool] = False
+    """Whether points must come within that limit already."""
     hides_edges: ClassVar[bool] = False
     """Whether `visible` depends on the seed."""
 

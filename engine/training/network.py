@@ -60,7 +60,7 @@ class Network(nn.Module):
             points, spare = points.split([self.spec.dim, self.spec.extra_dims], dim=-2)
             if spare_width is not None:
                 points = torch.cat([points, spare * spare_width], dim=-2)
-        return (space.clip(points) if self.task.embeds_at_limit else points), space
+        return (space.clip(points) if self.task.needs_clipping else points), space
 
     def forward(self, spare_width: Tensor | None) -> tuple[Tensor, Tensor]:
         """Each run's loss, and its watched score on training and validation data."""

@@ -123,7 +123,7 @@ class Stack:
         self._ahead = None
         if self.spec.dropout:
             loss = task.loss(*embedded)
-            with self.evaluating() as network:
+            with self.evaluating() as network, torch.inference_mode():
                 scores = task.scores(*network.embed(width))
         else:
             loss, scores = task(*embedded)
