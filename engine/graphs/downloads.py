@@ -130,7 +130,7 @@ def _how_to_get(files: list[DataFile], reason: str) -> str:
     first, *others = files
     lines = [
         f"Could not download {first.name}: {reason}. "
-        f"Get it from {first.source} and save it as {first.kept}"
+        f"Get it from {first.source} and save it as {first.kept}, then load the graph again."
     ]
     if others:
         lines += ["The same folder also needs:", *(file.source for file in others)]

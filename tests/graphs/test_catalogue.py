@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import networkx as nx
 import numpy as np
 import pytest
 
 from engine import Graph, InputError, load_graph
+from engine.graphs.catalogue import CATALOGUE
 
 
 def as_networkx(graph):
@@ -16,6 +19,7 @@ def as_networkx(graph):
         ("tree:2,3", 15, 14, 3),
         ("grid", 784, 1512, 28),
         ("wide-tree", 1501, 1500, 4),
+        ("tree1111", 1111, 1110, 3),
         ("karate", 34, 78, 3),
         ("mammals", 1182, 1182, 9),
     ],
@@ -85,8 +89,44 @@ def test_a_trees_default_root_is_its_centre(seed):
         ({"features": [[1], [np.nan]]}, "node 1 are not finite"),
         ({"features": [[1]]}, "one row for each"),
         ({"names": "aa"}, "name of its own"),
+        ({"signs": [1]}, "must be directed"),
+        ({"signs": [0], "directed": True}, "must be \\+1 or −1"),
+        ({"signs": [1, 1], "directed": True}, "one for each"),
     ],
 )
 def test_bad_graphs(settings, message):
     with pytest.raises(InputError, match=message):
         Graph.from_edges("bad", **{"edges": [(0, 1)]} | settings)
+
+
+def test_arcs_are_distinct_and_sorted_and_keep_their_first_sign():
+    pairs, signs = [(2, 1), (1, 1), (1, 0), (0, 1), (2, 1)], [-1, -1, 1, -1, 1]
+    graph = Graph.from_edges("votes", pairs, directed=True, signs=signs)
+    assert graph.arcs.tolist() == [[0, 1], [1, 0], [2, 1]]
+    assert (graph.signs.tolist(), graph.signs.dtype) == ([-1, 1, -1], np.int8)
+    assert graph.edges.tolist() == [[0, 1], [1, 2]]
+    assert graph.undirected().digest == Graph.from_edges("plain", pairs).digest
+
+
+def test_direction_and_signs_enter_the_digest():
+    ways = [{}, {"directed": True}, *({"directed": True, "signs": [s]} for s in (1, -1))]
+    graphs = [Graph.from_edges("pair", [pair], **way) for way in ways for pair in [(0, 1), (1, 0)]]
+    assert len({graph.digest for graph in graphs}) == len(graphs) - 1
+
+
+def test_an_undirected_graph_keeps_the_digest_that_stored_runs_know():
+    assert load_graph("karate").digest == "ad95a637c49c36a5c163224f"
+
+
+def test_tree1111_has_standard_normal_features_that_owe_nothing_to_the_parent():
+    graph = load_graph("tree1111")
+    assert graph.edges.tolist() == sorted(map(list, nx.balanced_tree(10, 3).edges))
+    assert graph.features.shape == (1111, 1000)
+    assert (graph.features.mean(), graph.features.std()) == pytest.approx((0, 1), abs=0.005)
+    assert graph.features[graph.edges].prod(axis=1).mean() == pytest.approx(0, abs=0.005)
+
+
+def test_every_entry_is_in_the_manual_and_has_a_title_of_its_own():
+    manual = (Path(__file__).parents[2] / "docs/data.md").read_text("utf-8")
+    assert not [key for key in CATALOGUE if f"\n| `{key}`" not in manual]
+    assert len({entry.title for entry in CATALOGUE.values()}) == len(CATALOGUE)

@@ -116,3 +116,12 @@ def test_bad_files(read, content, message):
 def test_a_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="cannot be read"):
         load_graph(tmp_path)
+
+
+def test_direction_is_kept_on_request(tmp_path):
+    path = tmp_path / "arcs.csv"
+    path.write_text("source,target\na,b\nb,a\nc,b\nc,b\n")
+    graph = load_graph(path, directed=True)
+    assert graph.arcs.tolist() == [[0, 1], [1, 0], [2, 1]]
+    assert "dropped: 1" in graph.notes[0]
+    assert not load_graph(path).directed
