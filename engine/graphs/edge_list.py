@@ -20,6 +20,7 @@ _END_WORDS = "source|target|src|dst|from|to|parent|child|head|tail|start|end|ori
 _END_NAME = re.compile(
     rf"({_END_WORDS}|node|vertex)[\W_]*(node)?[\W_]*(id|name|[12ab])?|id[\W_]*[12]", re.IGNORECASE
 )
+_ARC_END = re.compile("target|dst|to|end|destination", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 
 Row = tuple[int, list[str]]
@@ -46,7 +47,7 @@ def read_edge_list(path: Path, *, directed: bool = False) -> Graph:
     while rows and not any(cells[0] for _, cells in rows):  # a table that starts in column B
         rows = [(line, cells[1:]) for line, cells in rows]
 
-    start, columns, remarks = _find_edges(path.name, rows)
+    start, columns, remarks = _find_edges(path.name, rows, directed)
     if not text.encoding.startswith(("ascii", "utf")):
         remarks.append(
             f"The file was read as {text.encoding}. If names look wrong, save it as UTF-8."
@@ -106,13 +107,15 @@ def _separator(lines: list[str]) -> str:
     return next(mark for mark, count in zip(_SEPARATORS, split, strict=True) if count >= least)
 
 
-def _find_edges(name: str, rows: list[Row]) -> tuple[int, list[int], list[str]]:
+def _find_edges(name: str, rows: list[Row], directed: bool) -> tuple[int, list[int], list[str]]:
     """The first edge's row, the two columns of its ends, and remarks on what is ignored."""
     top = [cells for _, cells in rows[: _MOST_TITLE_ROWS + 1]]
     for index, cells in enumerate(top):
         named = [column for column, cell in enumerate(cells) if _END_NAME.fullmatch(cell)]
         if len(named) == 2 and _is_header(index, named, rows):
             others = [cell for column, cell in enumerate(cells) if cell and column not in named]
+            if directed:
+                named.sort(key=lambda column: bool(_ARC_END.match(cells[column])))
             return index + 1, named, [f"Columns ignored: {', '.join(others)}."] * bool(others)
 
     start = next((index for index, cells in enumerate(top) if len(cells) > 1), None)

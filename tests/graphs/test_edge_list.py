@@ -125,3 +125,11 @@ def test_direction_is_kept_on_request(tmp_path):
     assert graph.arcs.tolist() == [[0, 1], [1, 0], [2, 1]]
     assert "dropped: 1" in graph.notes[0]
     assert not load_graph(path).directed
+
+
+@pytest.mark.parametrize("header", ["target,source", "ToNodeId,FromNodeId", "dst,src"])
+def test_a_header_says_which_way_the_arcs_run(tmp_path, header):
+    path = tmp_path / "arcs.csv"
+    path.write_text(f"{header}\nb,a\nb,c\n")
+    graph = load_graph(path, directed=True)
+    assert [graph.names[a] + graph.names[b] for a, b in graph.arcs] == ["ab", "cb"]
