@@ -9,8 +9,9 @@ from typing import Any
 import typer
 
 from engine import Job, RunResult, RunSpec, load_graph
+from engine.runs.curves import Curve
 from engine.runs.store import Store
-from engine.runs.sweeps import Curve, sweep_specs
+from engine.runs.sweeps import sweep_specs
 
 Case = tuple[str, dict[str, Any]]
 """A graph and the settings that differ from the defaults."""

@@ -92,7 +92,9 @@ class RunSpec(BaseModel):
     scaling: Literal["none", "sum", "length", "tf-idf", "standard"] = _setting(
         "none", "Scale each node's features to sum or length 1, or standardise each column."
     )
-    degree: bool = _setting(False, "Add each node's degree, up to 5, as a one-hot input.")
+    degree: Literal["none", "log", "one-hot"] = _setting(
+        "none", "Add each node's degree as an input: its logarithm, or one column for each up to 5."
+    )
     extra_dims: int = _setting(
         0, "Spare dimensions to untangle in, shrunk to zero during training.", ge=0, le=16
     )

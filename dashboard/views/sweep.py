@@ -1,4 +1,4 @@
-"""Which curvature?"""
+"""Which curvature? And does the answer hold as the features change?"""
 
 from functools import partial
 from typing import Any
@@ -11,12 +11,16 @@ from dashboard.widgets.dataset import dataset_control
 from dashboard.widgets.jobs import current_job, keep_in_step, show_problems, transport_buttons
 from dashboard.widgets.messages import as_text, refusals
 from dashboard.widgets.sweep_results import show_curve, show_table
+from engine.analysis.metrics import METRICS
 from engine.errors import InputError
 from engine.figures.wording import curvature_remark, describe_graph
 from engine.models import MODELS
+from engine.runs.curves import Curve, metrics_of
 from engine.runs.job import Watching
-from engine.runs.sweeps import SWEEP_FRAMES, Curve, default_curvatures, sweep_specs
-from engine.training.resolve import resolve
+from engine.runs.sweeps import SWEEP_FRAMES, USUAL_VALUES, sweep_specs
+from engine.spec import RunSpec
+from engine.tasks import TASKS
+from engine.training.resolve import resolve, settings_of
 
 DEFAULTS = {"graph": "tree:4,4", "model": "points", "scale": "fixed", "seeds": "5"}
 EXAMPLES: dict[str, dict[str, Any]] = {
@@ -29,11 +33,20 @@ EXAMPLES: dict[str, dict[str, Any]] = {
         "dim": 3,
         "preset": "paper",
     },
+    "Links as features improve": {
+        "graph": "tree1111",
+        "task": "lp",
+        "model": "hgcn",
+        "dim": 16,
+        "along": "gamma",
+        "seeds": 3,
+    },
 }
+AXES = {"curvature": "Curvature", "noise": "Feature noise", "gamma": "Inherited features γ"}
 MOST_SEEDS = 20
 
 first_visit = "sweep-choices" not in st.session_state
-choices = Choices("sweep", DEFAULTS | {"device": "auto", "metric": "mae"})
+choices = Choices("sweep", DEFAULTS | {"device": "auto", "along": "curvature"})
 
 
 def run_example(name: str) -> None:
@@ -41,42 +54,63 @@ def run_example(name: str) -> None:
     st.session_state["restart"] = "missing"
 
 
+def list_control(name: str, label: str, placeholder: str, help_text: str) -> None:
+    def change(text: str) -> None:
+        choices.change(**{name: text.strip() or None})
+
+    st.text_input(
+        label, placeholder=placeholder, help=help_text, **choices.bind(name, choices[name], change)
+    )
+
+
 with refusals(choices):
-    spec = settings.chosen_spec(choices, besides=("curvature", "seeds", "metric"))
-    metric = choices.one_of("metric", ["mae", "stress"])
+    along = choices.one_of("along", list(AXES))
+    spec = settings.chosen_spec(choices, besides=("curvature", "seeds", "metric", "along", along))
+    metrics = metrics_of(spec.task)
+    metric = choices.one_of("metric", metrics) if choices["metric"] else metrics[0]
     seeds = int(choices.one_of("seeds", [str(count + 1) for count in range(MOST_SEEDS)]))
+    by_curvature = along == "curvature"
     with st.sidebar:
         dataset_control(choices)
-        settings.task_and_model_controls(choices, spec, curved_only=True)
-        st.text_input(
-            "Curvatures c",
-            placeholder="Eight that suit the graph",
-            help="Values from 0 to 100, as in 0, 0.1, 1.",
+        settings.task_and_model_controls(choices, spec, curved_only=by_curvature)
+        st.selectbox(
+            "Sweep over",
+            AXES,
+            format_func=AXES.__getitem__,
+            help="What runs along the chart. γ is for trees with features, such as Tree1111.",
             **choices.bind(
-                "curvature",
-                choices["curvature"],
-                lambda text: choices.change(curvature=text.strip() or None),
+                "along", along, lambda new: choices.change(along=new, noise=None, gamma=None)
             ),
+        )
+        if not by_curvature:
+            usual = ", ".join(f"{value:g}" for value in USUAL_VALUES[along])
+            list_control(along, "Values", usual, str(RunSpec.model_fields[along].description))
+        list_control(
+            "curvature",
+            "Curvatures c",
+            "Eight that suit the graph" if by_curvature else "0, 1",
+            "Values from 0 to 100, as in 0, 0.1, 1.",
         )
         settings.setting_control(choices, spec, "dim", "Dimension")
         st.number_input(
             "Seeds", 1, MOST_SEEDS, help="Runs at each curvature.", **choices.bind("seeds", seeds)
         )
-    with settings.advanced(choices, spec) as section:
+    with settings.advanced(choices, spec, without=along) as section:
         graph = section.load_graph()
         section.resolved = resolved = resolve(graph, spec)
-    curvatures = (
-        spec.each("curvature", choices["curvature"])
-        if choices["curvature"]
-        else default_curvatures(graph, spec.task)
-    )
-    if "learn" in curvatures:
-        raise InputError("This page plots fixed curvatures. A learned one is on the Train page.")
-    if not MODELS[spec.model].curved:
+    curvatures = spec.each("curvature", choices["curvature"]) if choices["curvature"] else None
+    values: dict[str, Any] = {}
+    if not by_curvature:
+        if along not in settings_of(spec.task, spec.model):
+            raise InputError(f"{MODELS[spec.model].title} reads no features. Choose a network.")
+        listed = spec.each(along, choices[along]) if choices[along] else USUAL_VALUES[along]
+        values = {f"{along}s": listed}
+    elif "learn" in (curvatures or ()):
+        raise InputError("This chart plots fixed curvatures. A learned one is on the Train page.")
+    elif not MODELS[spec.model].curved:
         raise InputError(f"{MODELS[spec.model].title} is flat, so it has no curvature to sweep.")
-    specs = [
-        resolve(graph, run) for run in sweep_specs(graph, spec, curvatures=curvatures, seeds=seeds)
-    ]
+    runs = sweep_specs(graph, spec, curvatures=curvatures, seeds=seeds, **values)
+    specs = [resolve(graph, run) for run in runs]
     job = current_job("sweep", graph, specs, choices["device"], Watching(SWEEP_FRAMES))
 
 # A sweep can take minutes, so a change of one control does not start it.
@@ -96,18 +130,19 @@ with st.container(horizontal=True, vertical_alignment="center"):
             on_click=partial(run_example, name),
         )
     st.space("stretch")
-    st.radio(
+    st.selectbox(
         "Metric",
-        ["mae", "stress"],
-        format_func={"mae": "MAE", "stress": "Stress"}.__getitem__,
-        horizontal=True,
+        metrics,
+        format_func=lambda name: METRICS[name].label,
         label_visibility="collapsed",
+        width=200,
         **choices.bind("metric", metric),
     )
 with st.container():
     show_problems(job)
 
-keep_in_step(job, partial(show_curve, job, metric), busy=busy, every=1)
-st.caption(as_text(" ".join([curvature_remark(resolved), *graph.notes])))
+keep_in_step(job, partial(show_curve, job, metric, along), busy=busy, every=1)
+remarks = [curvature_remark(resolved), *graph.notes, *TASKS[spec.task].remarks(graph, specs[-1])]
+st.caption(as_text(" ".join(remarks)))
 if job.state == "done":
     show_table(Curve.of(job.runs, metric))

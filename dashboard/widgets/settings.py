@@ -30,7 +30,8 @@ def chosen_spec(choices: Choices, *, besides: tuple[str, ...]) -> RunSpec:
 
 def task_and_model_controls(choices: Choices, spec: RunSpec, *, curved_only: bool = False) -> None:
     def choose_task(task: str) -> None:
-        choices.change(task=task, model=spec.model if MODELS[spec.model].serves(task) else "hgcn")
+        model = spec.model if MODELS[spec.model].serves(task) else "hgcn"
+        choices.change(task=task, model=model, metric=None)
 
     st.selectbox(
         "Task",
@@ -99,16 +100,16 @@ class Advanced:
 
 
 @contextmanager
-def advanced(choices: Choices, spec: RunSpec) -> Iterator[Advanced]:
+def advanced(choices: Choices, spec: RunSpec, *, without: str = "") -> Iterator[Advanced]:
     """Draw the section on leaving, after a refusal too: its controls may be the way out."""
     state = Advanced(choices, spec)
     try:
         yield state
     finally:
-        _advanced_controls(choices, spec, state.resolved)
+        _advanced_controls(choices, spec, state.resolved, without)
 
 
-def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec) -> None:
+def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec, without: str) -> None:
     section = st.sidebar.expander("Advanced", key="advanced", on_change="rerun")
     if not section.open:  # Thirty hidden widgets would slow every button.
         return
@@ -123,7 +124,8 @@ def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec) -> No
                 help="Any c, between the slider's steps too.",
                 **choices.bind("exact", spec.curvature, lambda c: choices.change(curvature=c)),
             )
-        others = [n for n in settings_of(spec.task, spec.model) if n not in _IN_SIGHT + _ALWAYS]
+        elsewhere = (*_IN_SIGHT, *_ALWAYS, without)
+        others = [name for name in settings_of(spec.task, spec.model) if name not in elsewhere]
         for name in [*_ALWAYS, *others]:
             setting_control(choices, resolved, name)
         st.selectbox(

@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from engine.figures.curvature_curve import curvature_curve
+from engine.figures.sweep_charts import condition_curve, curvature_curve
 from engine.figures.wording import curve_rows, curve_summary
+from engine.runs.curves import Curve
 from engine.runs.job import Job
-from engine.runs.sweeps import Curve
 
 
-def show_curve(job: Job, metric: str) -> None:
+def show_curve(job: Job, metric: str, along: str) -> None:
     state, curve = job.state, Curve.of(job.runs, metric)
     if state == "done":
         st.markdown(curve_summary(curve))
@@ -19,8 +19,10 @@ def show_curve(job: Job, metric: str) -> None:
         st.markdown("Stopped early: these are validation scores of unfinished runs.")
     else:
         st.progress(job.fraction_done, f"{state.capitalize()} on {job.device_name}")
-    st.plotly_chart(curvature_curve(curve), key="curve", config={"displaylogo": False})
+    figure = curvature_curve(curve) if along == "curvature" else condition_curve(curve, along)
+    st.plotly_chart(figure, key="curve", config={"displaylogo": False})
 
 
 def show_table(curve: Curve) -> None:
-    st.table(pd.DataFrame(curve_rows(curve)).set_index("c"), border="horizontal")
+    table = pd.DataFrame(curve_rows(curve))
+    st.table(table.set_index(table.columns[0]), border="horizontal")

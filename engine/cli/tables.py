@@ -23,7 +23,7 @@ def print_run(result: RunResult) -> None:
         table.add_row(METRICS[name].label, number(result.val[name]), number(test), number(constant))
     console.print(table)
     if result.embedding:
-        table = Table("Over all pairs", "", box=None)
+        table = Table("Against the graph", "", box=None)
         for name, value in result.embedding.items():
             table.add_row(METRICS[name].label, number(value))
         table.add_row("Nodes at the radius limit", f"{result.final.share_at_limit:.1%}")
@@ -33,7 +33,7 @@ def print_run(result: RunResult) -> None:
 
 
 def print_sweep(result: SweepResult) -> None:
-    curve = result.curve("mae")
+    curve = result.curve()
     rows = curve_rows(curve)
     table = Table(*rows[0], box=None)
     for row in rows:

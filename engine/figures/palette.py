@@ -15,6 +15,9 @@ CATEGORICAL = (
 )
 """After Okabe and Ito's colour-blind-safe set, with its black and yellow replaced."""
 
+CURVED_SERIES = (CURVED, "#009e73", "#8b6bd6", "#cc79a7", "#56b4e9")
+"""For several curvatures in one chart; none can be taken for `FLAT`."""
+
 SEQUENTIAL = (
     "#6a4fb3", "#5466b8", "#3c7cb4", "#2690a8", "#1ba297",
     "#3ab07f", "#6fb95e", "#a9ba38", "#e0b000",

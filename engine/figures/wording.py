@@ -1,15 +1,18 @@
 """How results are put into words, in the dashboard and on the command line alike."""
 
+from collections import Counter
+
 from engine.analysis.metrics import METRICS
 from engine.graphs.catalogue import CATALOGUE, parse_name
 from engine.graphs.graph import Graph
 from engine.models import MODELS
-from engine.runs.sweeps import Curve
+from engine.runs.curves import OF_THE_EMBEDDING, Curve, CurvePoint
 from engine.spec import RunSpec
 from engine.tasks import TASKS
 from engine.training.schedule import settled_from
 
 _NEGLIGIBLE = 1e-4
+CONDITION_NAMES = {"noise": "Noise", "gamma": "γ"}
 
 
 def number(value: float | str | None) -> str:
@@ -18,7 +21,7 @@ def number(value: float | str | None) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e7 else f"{value:.3g}"
 
 
-def describe(spec: RunSpec) -> str:
+def describe(spec: RunSpec | CurvePoint) -> str:
     geometry = {0: "flat", "learn": "learned c"}.get(
         spec.curvature, f"c = {number(spec.curvature)}"
     )
@@ -27,9 +30,16 @@ def describe(spec: RunSpec) -> str:
 
 def curve_summary(curve: Curve) -> str:
     """The best point of a finished sweep, beside its flat twin and the best constant."""
-    best, name = curve.best, METRICS[curve.metric].name
-    if best is None:
+    best, metric = curve.best, METRICS[curve.metric]
+    if not curve.winners:
+        if all(seed.status == "done" for point in curve.points for seed in point.seeds):
+            return f"{metric.name} is undefined here: it needs a graph with features."
         return "Most seeds diverged at every curvature. Try a lower learning rate."
+    if best is None:
+        wins = Counter(map(describe, curve.winners)).most_common()
+        told = "; ".join(f"{name} at {count}" for name, count in wins)
+        along = " and ".join(curve.varied).replace("gamma", "γ")
+        return f"Best on validation, of {len(curve.winners)} values of {along}: {told}."
     which = f"c = {number(best.curvature)}"
     if len({(point.model.removesuffix("-flat"), point.dim) for point in curve.points}) > 1:
         which = f"{MODELS[best.model].title}, dim {best.dim}, {which}"
@@ -41,29 +51,38 @@ def curve_summary(curve: Curve) -> str:
         and point.model in (best.model, MODELS[best.model].flat_twin)
     ]
     flat = [p.val for p in curve.points if p.curvature == 0 and p.val is not None]
-    tied = best.curvature != 0 and any(val - (best.val or 0) < _NEGLIGIBLE for val in flat)
-    rivals.append(f"{number(curve.constant)} for the best constant")
+    gaps = [metric.sign * (val - (best.val or 0)) for val in flat]
+    tie = " Flat space does as well." * (best.curvature != 0 and min(gaps, default=1) < _NEGLIGIBLE)
+    if curve.constant is not None:
+        rivals.append(f"{number(curve.constant)} for the best constant")
+    against = f", against {' and '.join(rivals)}" if rivals else ""
+    if curve.metric in OF_THE_EMBEDDING:
+        return f"Lowest median {metric.name.lower()}: {number(best.test)} at {which}{against}.{tie}"
     return (
-        f"Best on validation: {which}. Its median test {name} is {number(best.test)}, "
-        f"against {' and '.join(rivals)}."
-    ) + " Flat space does as well." * tied
+        f"Best on validation: {which}. Its median test {metric.name} is {number(best.test)}"
+        f"{against}.{tie}"
+    )
 
 
 def curve_rows(curve: Curve) -> list[dict[str, str]]:
     label = METRICS[curve.metric].label
     return [
         {
+            **{CONDITION_NAMES[name]: number(getattr(point, name)) for name in curve.varied},
             "c": number(point.curvature),
             "Model": point.model,
             "dim": str(point.dim),
-            f"Validation {label}": number(point.val),
-            f"Test {label}": number(point.test),
-            "Test, each seed": ", ".join(
+            **(
+                {label: number(point.test)}
+                if curve.metric in OF_THE_EMBEDDING
+                else {f"Validation {label}": number(point.val), f"Test {label}": number(point.test)}
+            ),
+            "Each seed": ", ".join(
                 "diverged" if seed.status == "diverged" else number(seed.test)
                 for seed in point.seeds
             ),
             "Note": ", ".join(
-                ["best"] * (point is curve.best) + ["at limit"] * point.limit_decides
+                ["best"] * (point in curve.winners) + ["at limit"] * point.limit_decides
             ),
         }
         for point in curve.points
@@ -79,6 +98,11 @@ def describe_graph(graph: Graph, spec: RunSpec) -> str:
 
 def curvature_remark(spec: RunSpec) -> str:
     """What c acts through in this run, so that its effect is not read as more than it is."""
+    if spec.task == "lp":
+        return (
+            "A pair is scored by its distance, on a fixed scale, so c sets how much room there is "
+            "around a node."
+        )
     if spec.task != "pdp":
         return MODELS[spec.model].curvature_acts_through(spec)
     if spec.scale == "fixed":
@@ -95,11 +119,9 @@ def curvature_remark(spec: RunSpec) -> str:
 
 def run_remarks(graph: Graph, spec: RunSpec) -> list[str]:
     """What a viewer should know about how a resolved spec is trained."""
-    remarks = [*graph.notes]
+    remarks = [*graph.notes, *TASKS[spec.task].remarks(graph, spec)]
     if spec.curvature != 0:
         remarks.append(curvature_remark(spec))
-    if spec.task == "nr":
-        remarks.append("Only depth is asked for, so nodes of one depth may gather in one place.")
     if spec.extra_dims:
         remarks.append(
             f"Training starts with {spec.extra_dims} spare dimensions, in which branches can pass "
@@ -109,5 +131,6 @@ def run_remarks(graph: Graph, spec: RunSpec) -> list[str]:
         remarks.append("The points start from a layout of a breadth-first tree: see epoch 0.")
     elif spec.model != "points" and spec.features != "given":
         own = "the graph's own features and " * (spec.features == "both")
-        remarks.append(f"The inputs are {own}noise diffused along the edges.")
+        seen = "training " * TASKS[spec.task].hides_edges
+        remarks.append(f"The inputs are {own}noise diffused along the {seen}edges.")
     return [*remarks, "Rings mark distance from the centre."]

@@ -14,7 +14,7 @@ Table = NDArray[np.float32]
 """`(nodes, columns)`."""
 
 _WALK_LENGTHS, _COLUMNS_EACH = (0, 4, 16, 64), 32
-_MOST_DEGREE = 5
+_DEGREE_COLUMNS = {"none": 0, "log": 1, "one-hot": 6}
 _SPARSE_FROM_COLUMNS, _SPARSE_UP_TO_SHARE = 256, 0.15
 
 
@@ -41,27 +41,27 @@ def is_tree(graph: Graph) -> bool:
 
 
 def input_features(
-    graph: Graph, kind: str, *, scaling: str = "none", degree: bool = False
+    graph: Graph, kind: str, *, scaling: str = "none", degree: str = "none"
 ) -> Table:
     """The `given` features, the `structural` ones, or `both`; then the degree's columns."""
     parts = [] if kind == "given" else [structural_features(graph)]
     if graph.features is not None and kind != "structural":
         parts.insert(0, scaled(graph.features, scaling))
-    if degree:
-        parts.append(degree_features(graph))
+    if degree != "none":
+        parts.append(degree_features(graph, degree))
     return parts[0] if len(parts) == 1 else np.hstack(parts)
 
 
 def input_size(
-    graph: Graph, kind: str, *, scaling: str, degree: bool, noisy: bool
+    graph: Graph, kind: str, *, scaling: str, degree: str, noisy: bool
 ) -> tuple[int, int]:
     """The columns that `input_features` gives, and the most values of them that are not zero."""
     columns = len(_WALK_LENGTHS) * _COLUMNS_EACH * (kind != "given")
-    filled = graph.nodes * (columns + degree)
+    filled = graph.nodes * (columns + (degree != "none"))
     if graph.features is not None and kind != "structural":
         columns += graph.features.shape[1]
         filled += graph.features.size if noisy or scaling == "standard" else _filled(graph)
-    return columns + (_MOST_DEGREE + 1) * degree, filled
+    return columns + _DEGREE_COLUMNS[degree], filled
 
 
 def is_sparse(shape: tuple[int, ...], filled: int) -> bool:
@@ -89,10 +89,12 @@ def scaled(table: Table, scaling: str) -> Table:
     return table
 
 
-def degree_features(graph: Graph) -> Table:
-    """One column for each degree from 0 to 5 and above, as HGCN's authors give Airport."""
-    degrees = np.minimum(np.diff(graph.adjacency.indptr), _MOST_DEGREE)
-    return np.eye(_MOST_DEGREE + 1, dtype=np.float32)[degrees]
+def degree_features(graph: Graph, kind: str) -> Table:
+    """The standardised `log`, or the `one-hot` columns that HGCN's authors give Airport."""
+    degrees, columns = np.diff(graph.adjacency.indptr), _DEGREE_COLUMNS[kind]
+    if kind == "log":
+        return scaled(np.log(np.maximum(degrees, 1), dtype=np.float32)[:, None], "standard")
+    return np.eye(columns, dtype=np.float32)[np.minimum(degrees, columns - 1)]
 
 
 def structural_features(graph: Graph) -> Table:

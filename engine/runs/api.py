@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from engine.graphs.graph import Graph
 from engine.graphs.loading import load_graph
 from engine.results import RunResult
+from engine.runs.curves import Curve
 from engine.runs.job import Job, Watching
 from engine.runs.progress import RunProgress
 from engine.runs.progress_bar import wait_with_bar
-from engine.runs.sweeps import SWEEP_FRAMES, Curve, sweep_specs
+from engine.runs.sweeps import SWEEP_FRAMES, sweep_specs
 from engine.spec import RunSpec
 
 
@@ -19,8 +20,8 @@ from engine.spec import RunSpec
 class SweepResult:
     runs: list[RunResult]
 
-    def curve(self, metric: str = "mae") -> Curve:
-        """Medians over seeds of `mae` or `stress`, with the best point on validation."""
+    def curve(self, metric: str | None = None) -> Curve:
+        """Medians over seeds of a metric, by default the task's, and the best on validation."""
         return Curve.of([RunProgress.of(run) for run in self.runs], metric)
 
 
@@ -45,15 +46,18 @@ def sweep(
     seeds: int | Sequence[int] = 5,
     models: Sequence[str] | None = None,
     dims: Sequence[int] | None = None,
+    noises: Sequence[float] | None = None,
+    gammas: Sequence[float] | None = None,
     device: str = "auto",
     again: bool = False,
     progress: bool = False,
 ) -> SweepResult:
-    """Train every combination that the store lacks. Curvatures and seeds train as one stack."""
+    """Train every combination that the store lacks. Like runs train as one stack."""
     graph = _as_graph(graph)
     specs = sweep_specs(
-        graph, spec or RunSpec(), curvatures=curvatures, seeds=seeds, models=models, dims=dims
-    )
+        graph, spec or RunSpec(), curvatures=curvatures, seeds=seeds, models=models, dims=dims,
+        noises=noises, gammas=gammas,
+    )  # fmt: skip
     job = Job(graph, specs, device=device, again=again, watching=Watching(frames=SWEEP_FRAMES))
     return SweepResult(_finish(job, progress=progress))
 

@@ -83,7 +83,6 @@ class NodeClassification(Task):
     title = "Node classification"
     description = "Predict each node's class from those of some others."
     target = "class"
-    error_unit = "wrong"
     metrics = ("macro_f1", "accuracy")
     watched = "macro_f1"
     settings = frozenset({"loss", "margin", "balance", "classes", "labels_per_class"})

@@ -32,7 +32,6 @@ class LinkPrediction(Task):
     title = "Link prediction"
     description = "Hide 15% of the edges, and tell them from non-edges by their length."
     target = "link"
-    error_unit = "of rivals ahead"
     metrics = ("auc", "ap")
     watched = "auc"
     settings = frozenset({"loss", "margin", "extra_dims"})

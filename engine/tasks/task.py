@@ -34,7 +34,7 @@ class Glance:
 
     fit: Evaluation
     node_errors: NDArray[np.float32]
-    """Each node's error, in the task's `error_unit`; NaN where it has none."""
+    """Each node's error in hops, or for links and classes from 0 to 1; NaN where it has none."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,6 @@ class Task(nn.Module):
     description: ClassVar[str]
     target: ClassVar[str]
     """What is predicted, for axis titles."""
-    error_unit: ClassVar[str] = "hops off"
     metrics: ClassVar[tuple[str, ...]] = ("mae", "stress")
     """The scores to compare runs by, the usual one first."""
     watched: ClassVar[str] = "stress"

@@ -4,9 +4,10 @@ import json
 from importlib import resources
 from typing import Any
 
+from engine.graphs.features import has_sparse_features
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
-from engine.tasks.regression import is_wide_tree
+from engine.tasks.regression import TRAIN_PER_DEPTH, is_wide_tree
 
 _SEARCHED = json.loads(resources.files("engine.training").joinpath("tuned.json").read_text("utf-8"))
 _ENOUGH_COLUMNS = 32
@@ -20,32 +21,71 @@ _READING_STRUCTURAL_FEATURES = {
 }  # fmt: skip
 
 
-def regime(graph: Graph, task: str) -> str:
-    """Regression from 20 labels a depth needs far stronger regularising than from 70% of nodes."""
-    return "nr-few-labels" if task == "nr" and is_wide_tree(graph) else task
+_FEW_LABELS = ("cora", "citeseer", "pubmed")
+_CLASSED_BY_DEPTH = ("tree", "wide-tree", "tree1111")
+# The inputs and the budget are the same for every model, so that twins differ in geometry alone.
+_BY_REGIME: dict[str, dict[str, Any]] = {
+    "lp-words": {"epochs": 150, "scaling": "tf-idf"},
+    "lp-tree": {"epochs": 250, "scaling": "standard"},
+    "lp": {"epochs": 250, "scaling": "standard", "degree": "log"},
+    "lp-bare": {"epochs": 200, "degree": "log"},
+    "nc-words": {"epochs": 150, "scaling": "length"},
+    "nc": {"epochs": 500, "scaling": "standard", "degree": "log"},
+    "nc-bare": {"epochs": 200, "degree": "log"},
+    "nc-depth": {"epochs": 400},
+}
+
+
+def regime(graph: Graph, spec: RunSpec) -> str:
+    """Which search's settings suit this task on this graph."""
+    task = spec.task
+    if task in ("pdp", "nr"):
+        # Regression from 20 labels a depth needs far stronger regularising than from 70% of nodes.
+        return "nr-few-labels" if task == "nr" and is_wide_tree(graph) else task
+    if task == "nc" and _protocol(graph, spec)["classes"] == "depth":
+        return "nc-depth"
+    if graph.features is None or spec.features == "structural" or spec.model == "points":
+        return f"{task}-bare"
+    if has_sparse_features(graph):
+        return f"{task}-words"
+    return "lp-tree" if task == "lp" and _is_near_tree(graph) else task
 
 
 def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     """The searched settings, and a few rules that treat flat and curved models alike."""
+    if spec.task in ("pdp", "nr"):
+        return _for_hops(graph, spec)
+    kind = regime(graph, spec)
+    return _BY_REGIME[kind] | _SEARCHED.get(kind, {}).get(spec.model, {}) | _protocol(graph, spec)
+
+
+def _protocol(graph: Graph, spec: RunSpec) -> dict[str, Any]:
+    """The microscope paper's classes and splits, on its graphs."""
+    key, chosen = graph.name.partition(":")[0], "classes" in spec.model_fields_set
+    if spec.classes == "depth" or (not chosen and key in _CLASSED_BY_DEPTH):
+        return {"classes": "depth", "labels_per_class": TRAIN_PER_DEPTH * is_wide_tree(graph)}
+    return {"classes": "labels", "labels_per_class": TRAIN_PER_DEPTH * (key in _FEW_LABELS)}
+
+
+def _is_near_tree(graph: Graph) -> bool:
+    return len(graph.edges) < _NEAR_TREE_EDGES_A_NODE * graph.nodes
+
+
+def _for_hops(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     settings: dict[str, Any] = {"epochs": 600, "features": _features(graph, spec)}
     if spec.task == "pdp":
         # Under a plain mean a leaf is tied to its parent, and training frees the many leaves by
         # flinging a tree's few upper nodes about. Graphs with cycles do better with the smoothing.
-        near_tree = len(graph.edges) < _NEAR_TREE_EDGES_A_NODE * graph.nodes
         settings |= {
             "epochs": 800,
             "hidden": 64 if spec.dim <= 2 else max(128, spec.dim),
             "extra_dims": max(_ROOM_TO_UNTANGLE - spec.dim, 0),
-            "self_weight": 16 if near_tree else 1,
+            "self_weight": 16 if _is_near_tree(graph) else 1,
         }
     if spec.model == "points" and spec.start == "layout":
         settings |= {"extra_dims": 0, "epochs": 300}
-    settings |= _SEARCHED.get(regime(graph, spec.task), {}).get(spec.model, {})
-    if (
-        graph.features is None
-        and regime(graph, spec.task) == "nr"
-        and spec.model in ("hgcn", "gcn")
-    ):
+    settings |= _SEARCHED[regime(graph, spec)].get(spec.model, {})
+    if graph.features is None and regime(graph, spec) == "nr" and spec.model in ("hgcn", "gcn"):
         settings |= _READING_STRUCTURAL_FEATURES
     if spec.dim > _FULL_RATE_DIMS and "learning_rate" in settings:
         # Adam moves every coordinate alike, so a point's step grows as √dim.

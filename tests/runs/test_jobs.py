@@ -8,9 +8,9 @@ import pytest
 from engine import Graph, Job, RunSpec, sweep, train
 from engine.runs import planning
 from engine.runs.board import Board
+from engine.runs.curves import Curve, CurvePoint, SeedScore
 from engine.runs.job import Watching
 from engine.runs.progress import RunProgress
-from engine.runs.sweeps import Curve, CurvePoint, SeedScore
 from engine.training.resolve import resolve
 from tests.helpers import plain, trained
 
@@ -110,7 +110,9 @@ def test_a_sweep_too_large_for_one_stack_is_cut(small_tree, monkeypatch):
 
 def test_the_best_point_is_chosen_on_validation_and_never_by_diverging():
     def point(c, *seeds):
-        return CurvePoint("hgcn", 2, c, tuple(SeedScore(0, *seed, 0) for seed in seeds), False)
+        return CurvePoint(
+            "hgcn", 2, c, 0, 0, "mae", tuple(SeedScore(0, *seed, 0) for seed in seeds), False
+        )
 
     points = (
         point(0, ("done", 0.5, 0.1)),

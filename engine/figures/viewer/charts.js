@@ -1,44 +1,40 @@
-// The two live charts. Every number in them comes from the engine.
+// The live charts of each task. Every number in them comes from the engine.
 
-import { circle, figure, roundStep, stroke, write } from "./canvas.js";
+import { drawAxes, PAD } from "./axes.js";
+import { circle, stroke, write } from "./canvas.js";
+import { drawConfusion } from "./confusion.js";
 
-const PAD = { left: 54, right: 12, top: 8, bottom: 38 };
+const SHARE = { from: 0, to: 1, least: 0.2 };
+const FALSE_POSITIVES = { key: "false_positive_rate", title: "Share of non-edges accepted" };
+const RECALL = { key: "recall", title: "Recall: share of edges found" };
+const PRECISION = { key: "precision", title: "Precision" };
 
-/** Draws the axes, and gives a function that traces points in their units. */
-function drawAxes(surface, theme, across, up) {
-  const context = surface.begin(theme), { width, height } = surface;
-  const share = ({ from, to, log }, value) => (log ? Math.log(value / from) / Math.log(to / from) : (value - from) / (to - from));
-  const x = (value) => PAD.left + share(across, value) * (width - PAD.left - PAD.right);
-  const y = (value) => height - PAD.bottom - Math.min(Math.max(share(up, value), 0), 1) * (height - PAD.top - PAD.bottom);
-  const trace = (points) => {
-    context.beginPath();
-    for (const [a, b] of points) if (b !== null) context.lineTo(x(a), y(b));
-  };
-  const faint = { alpha: 0.7 };
-  for (const tick of ticks(across)) write(context, String(tick), x(tick), height - PAD.bottom + 11, theme.text, faint);
-  for (const tick of ticks(up)) {
-    trace([[across.from, tick], [across.to, tick]]);
-    stroke(context, theme.text, { alpha: 0.1 });
-    write(context, figure(tick), PAD.left - 6, y(tick), theme.text, { align: "right", ...faint });
+/** [{name, title, note, draw(surface, theme, series, playhead)}] */
+export function chartsFor({ task, runs, palette }) {
+  const chart = (name, title, note, draw) => ({ name, title, note, draw });
+  const learning = chart("learning", "Learning curves", "bold on validation, faint on training", (...view) => drawLearning(...view, task));
+  if (task.target === "link") {
+    const level = (series) => [0, 1].map((recall) => [recall, series[0].fit.constant.ap]);
+    return [
+      chart("roc", "ROC curve", "dashed is a guess", (surface, theme, series) =>
+        drawShares(surface, theme, series, [FALSE_POSITIVES, RECALL], [[0, 0], [1, 1]])),
+      chart("precision", "Precision against recall", "dashed is a guess", (surface, theme, series) =>
+        drawShares(surface, theme, series, [RECALL, PRECISION], level(series))),
+      learning,
+    ];
   }
-  write(context, across.title, (PAD.left + width - PAD.right) / 2, height - 8, theme.text, faint);
-  context.save();
-  context.rotate(-Math.PI / 2);
-  write(context, up.title, -(PAD.top + height - PAD.bottom) / 2, 7, theme.text, faint);
-  context.restore();
-  return { context, x, y, trace };
-}
-
-function ticks({ from, to, log }) {
-  const decades = log && Math.log10(to / from);
-  const step = log ? Math.ceil(decades / 6) : Math.max(roundStep((to - from) / 8), 1);
-  const first = Math.ceil((log ? Math.log10(from) : from) / step) * step, marks = [];
-  for (let at = first; (log ? 10 ** at : at) <= to * 1.001; at += step) marks.push(log ? 10 ** at : at);
-  return marks;
+  if (task.target === "class") {
+    const matrix = (run) =>
+      chart("confusion", run ? "The flat twin's" : "Confusion matrix", "nodes, shaded by share of the row", (surface, theme, series) =>
+        drawConfusion(surface, theme, series[run], task.labelNames, palette.categorical));
+    return [...Array(runs).keys()].map(matrix).concat(learning);
+  }
+  const fit = (surface, theme, series) => drawFit(surface, theme, series, task.target);
+  return [chart("fit", "Predicted against true", "mean ± one deviation; dashed is perfect", fit), learning];
 }
 
 /** Mean and spread of the prediction at each true value, with the least-squares line. */
-export function drawFit(surface, theme, series, target) {
+function drawFit(surface, theme, series, target) {
   const top = Math.max(...series.map(({ fit }) => fit.true.at(-1)));
   const { context, x, y, trace } = drawAxes(
     surface, theme,
@@ -62,16 +58,26 @@ export function drawFit(surface, theme, series, target) {
   });
 }
 
-/** Stress by epoch: solid on validation data, faint on training data. */
-export function drawLearning(surface, theme, series, epoch, lastEpoch) {
+/** One share against another, with what guessing gives as a dashed line. */
+function drawShares(surface, theme, series, [across, up], guess) {
+  const { context, trace } = drawAxes(surface, theme, { ...SHARE, title: across.title }, { ...SHARE, title: up.title });
+  trace(guess);
+  stroke(context, theme.text, { alpha: 0.5, dash: [4, 4] });
+  for (const { fit, colour } of series) {
+    trace(fit[across.key].map((value, at) => [value, fit[up.key][at]]));
+    stroke(context, colour, { width: 2 });
+  }
+}
+
+/** The watched score by epoch: solid on validation data, faint on training data. */
+function drawLearning(surface, theme, series, { epoch, lastEpoch }, { watched, rises }) {
   const constant = series[0].constant;
   const values = [constant, ...series.flatMap(({ history }) => [...history.val, ...history.train])].filter((value) => value > 0);
   const highest = Math.min(Math.max(...values, 0.1), 1e4), lowest = Math.max(Math.min(...values, highest / 10), 1e-8);
-  const { context, x, y, trace } = drawAxes(
-    surface, theme,
-    { from: 0, to: lastEpoch, title: "Epoch" },
-    { from: 10 ** Math.floor(Math.log10(lowest)), to: highest * 1.2, log: true, title: "Stress ↓ (log scale)" },
-  );
+  const up = rises
+    ? { ...SHARE, from: Math.floor(Math.min(...values) * 9.9) / 10, least: 0.1, title: watched }
+    : { from: 10 ** Math.floor(Math.log10(lowest)), to: highest * 1.2, log: true, title: `${watched} (log scale)` };
+  const { context, x, y, trace } = drawAxes(surface, theme, { from: 0, to: lastEpoch, title: "Epoch" }, up);
   const bottom = surface.height - PAD.bottom, settled = series[0].settledFrom;
   if (settled) {
     Object.assign(context, { fillStyle: theme.text, globalAlpha: 0.05 });

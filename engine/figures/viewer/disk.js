@@ -5,10 +5,10 @@ import { midpoint } from "./geometry.js";
 
 const MOST_EDGES = 6000, MOST_NAMES = 22, DEEPEST_SPLIT = 6, FLAT_ENOUGH = 0.35;
 
-export function drawDisk(surface, lens, { graph, colouring, theme, marked, pair, path }) {
+export function drawDisk(surface, lens, { graph, heldOut, colouring, theme, marked, pair, path }) {
   const context = surface.begin(theme);
   drawRings(context, lens, theme);
-  drawEdges(context, lens, graph, colouring, path ? 0.25 : 0.6);
+  drawEdges(context, lens, graph, heldOut, [...colouring.colours, theme.text], colouring.of, path ? 0.25 : 0.6);
   drawNodes(context, lens, graph, colouring);
   if (path) {
     context.beginPath();
@@ -45,19 +45,19 @@ function drawRings(context, lens, theme) {
   }
 }
 
-/** One path a colour: changing the pen costs more than a line does. */
-function drawEdges(context, lens, { edges, rank }, colouring, alpha) {
-  const paths = colouring.colours.map(() => new Path2D());
+/** One path a colour, the last for held-out edges: changing the pen costs more than a line does. */
+function drawEdges(context, lens, { edges, rank }, heldOut, colours, colourOf, alpha) {
+  const paths = colours.map(() => new Path2D());
   const stride = 2 * Math.ceil(edges.length / 2 / MOST_EDGES);
   for (let at = 0; at < edges.length; at += stride) {
     const a = edges[at], b = edges[at + 1];
-    traceGeodesic(paths[colouring.of(rank[a] > rank[b] ? a : b)], lens, a, b);
+    traceGeodesic(heldOut.has(at / 2) ? paths.at(-1) : paths[colourOf(rank[a] > rank[b] ? a : b)], lens, a, b);
   }
   // Lines no wider than a pixel take a much faster route through the rasteriser.
   Object.assign(context, { lineWidth: 1 / devicePixelRatio, globalAlpha: Math.min(alpha * devicePixelRatio, 1) });
   context.setLineDash([]);
   paths.forEach((path, index) => {
-    context.strokeStyle = colouring.colours[index];
+    context.strokeStyle = colours[index];
     context.stroke(path);
   });
   context.globalAlpha = 1;
@@ -107,7 +107,7 @@ function drawNames(context, surface, lens, graph, theme, marked) {
   others.sort((a, b) => prominence(b) - prominence(a));
   const boxes = [];
   for (const node of new Set([...marked, ...others.slice(0, 6 * MOST_NAMES)])) {
-    const { x, y } = lens.pixels[node], name = graph.names[node].slice(0, 40);
+    const { x, y } = lens.pixels[node], name = graph.names[node].slice(0, 48);
     if (x < 0 || y < 0 || x > surface.width || y > surface.height) continue;
     const width = context.measureText(name).width + 6;
     const box = { width, left: Math.min(Math.max(x - width / 2, 0), surface.width - width), top: y < 26 ? y + 8 : y - 22 };

@@ -1,6 +1,5 @@
 """A job as messages for the viewer: the scene once, then frames as they come."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,13 +7,16 @@ import numpy as np
 import torch
 from pydantic_core import to_json
 
+from engine.analysis.metrics import METRICS
 from engine.figures import palette
 from engine.figures.wording import describe, number
 from engine.geometry.space import Space
+from engine.graphs.graph import Graph
 from engine.results import Snapshot
 from engine.runs.job import Job
 from engine.runs.progress import RunProgress
 from engine.tasks import TASKS
+from engine.tasks.classification import classes_of
 from engine.training.schedule import settled_from
 
 _FINAL = -1
@@ -24,23 +26,25 @@ _NEWEST_FRAMES, _CURVE_POINTS = 3, 200
 
 def scene(job: Job) -> dict[str, Any]:
     """What stays the same through a job, ready for JSON."""
-    graph = job.graph
-    sizes = Counter(graph.labels or ())
-    # A class of the root alone would take a colour from those that need telling apart.
-    if graph.labels and sizes[graph.labels[graph.root]] == 1:
-        del sizes[graph.labels[graph.root]]
-    classes = {label: index for index, label in enumerate(sizes)}
+    graph, spec = job.graph, job.runs[0].spec
+    task, watched = TASKS[spec.task], METRICS[TASKS[spec.task].watched]
+    classes = classes_of(graph, spec.classes)
     return {
         "job": job.id,
         "runs": len(job.runs),
-        "target": TASKS[job.runs[0].spec.task].target,
+        "task": {
+            "target": task.target,
+            "watched": watched.label,
+            "rises": watched.better == "↑",
+            "heldOut": _held_out(graph, task.visible(graph, spec)),
+            "labels": classes.of_nodes.tolist(),
+            "labelNames": classes.names,
+        },
         "graph": {
             "digest": graph.digest,
             "names": graph.names,
             "edges": graph.edges.ravel().tolist(),
             "depths": graph.depths.tolist(),
-            "labels": [classes.get(label, -1) for label in graph.labels or ()],
-            "labelNames": list(classes),
             "centre": graph.centre,
             "radius": graph.radius,
         },
@@ -95,6 +99,12 @@ def encode(
     return b"".join([len(header).to_bytes(4, "little"), header, *(a.tobytes() for a in arrays)])
 
 
+def _held_out(graph: Graph, visible: Graph) -> list[int]:
+    """The numbers of the edges that the model does not see."""
+    every, seen = (edges @ [graph.nodes, 1] for edges in (graph.edges, visible.edges))
+    return np.flatnonzero(~np.isin(every, seen)).tolist()
+
+
 def _status(job: Job) -> str:
     if job.replay and (result := job.runs[0].result):
         return f"Replay of a run on {result.device}"
@@ -102,7 +112,7 @@ def _status(job: Job) -> str:
 
 
 def _describe_run(run: RunProgress, *, is_twin: bool) -> dict[str, Any]:
-    count = len(run.history)
+    count, watched = len(run.history), TASKS[run.spec.task].watched
     epochs = np.linspace(0, count - 1, min(count, _CURVE_POINTS)).round().astype(int)
     train, val = run.history[epochs].T.tolist()
     return {
@@ -111,13 +121,15 @@ def _describe_run(run: RunProgress, *, is_twin: bool) -> dict[str, Any]:
         "geometry": "flat" if run.spec.curvature == 0 else "hyperbolic",
         "colour": palette.series_colour(run.spec.curvature),
         "history": {"epochs": epochs.tolist(), "train": train, "val": val},
-        "constant": run.frames[0].fit.constant["stress"] if run.frames else None,
+        "constant": run.frames[0].fit.constant[watched] if run.frames else None,
         "settledFrom": settled_from(run.spec),
     }
 
 
 def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, Any]:
-    remarks = []
+    task, remarks = TASKS[run.spec.task], []
+    scores = frame.fit.scores
+    shown = dict.fromkeys([task.watched, *task.metrics, *{"r2"} & set(scores)])
     if frame.projection_error is not None:
         remarks.append(
             f"Projection of {frame.dims} dimensions, distances off by {frame.projection_error:.0%}"
@@ -130,6 +142,8 @@ def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, An
         remarks.append(f"{frame.share_at_limit:.1%} at the radius limit")
     if key == _FINAL and run.result:
         remarks.append(f"best epoch {run.result.kept_epoch}")
+        if run.spec.task != "pdp":
+            scores, shown = scores | run.result.embedding, shown | {"embedding_stress": None}
         if run.result.kept_epoch < settled_from(run.spec):
             remarks.insert(0, "Ended early, so its spare dimensions are cut off")
     if run.result and run.result.cached:
@@ -141,6 +155,7 @@ def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, An
         "head": frame.head,
         "projected": frame.projection_error is not None,
         "part": "Test" if key == _FINAL else "Validation",
+        "scores": " · ".join(f"{METRICS[name].label} {number(scores[name])}" for name in shown),
         "fit": frame.fit,
         "remarks": remarks,
     }

@@ -1,8 +1,8 @@
 // The graph as the viewer needs it: for finding nodes, paths and branches.
 
 export class Graph {
-  constructor({ names, edges, depths, labels, labelNames, centre, radius }) {
-    Object.assign(this, { names, edges, depths, labels, labelNames, centre, radius });
+  constructor({ names, edges, depths, centre, radius }) {
+    Object.assign(this, { names, edges, depths, centre, radius });
     this.size = names.length;
     this.neighbours = names.map(() => []);
     for (let at = 0; at < edges.length; at += 2) {

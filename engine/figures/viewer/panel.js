@@ -54,10 +54,10 @@ export class Panel {
     this.lens.look(moment, scene.graph, this.surface, scene.trueRadii, now);
     drawDisk(this.surface, this.lens, scene);
 
-    const { frame } = moment, { fit } = frame;
+    const { frame } = moment;
     this.element.style.setProperty("--series", run.colour);
     setText(this.part("title"), run.title);
-    setText(this.part("scores"), `${frame.part}: stress↓ ${figure(fit.stress)} · MAE↓ ${figure(fit.mae)} · R²↑ ${fit.r2?.toFixed(2) ?? "–"}`);
+    setText(this.part("scores"), `${frame.part}: ${frame.scores}`);
     setText(this.part("remarks"), frame.remarks.join(" · "));
   }
 

@@ -1,9 +1,9 @@
 // The whole view: toolbar, disks, timeline and charts. It draws and navigates, and measures nothing
 // but the two points that a user picks.
 
-import { figure, setText, Surface } from "./canvas.js";
-import { drawFit, drawLearning } from "./charts.js";
-import { colouring, firstColouring } from "./colours.js";
+import { setText, Surface } from "./canvas.js";
+import { chartsFor } from "./charts.js";
+import { colouring, errorScale, firstColouring } from "./colours.js";
 import { Graph } from "./graph.js";
 import { Panel } from "./panel.js";
 import { decode, Recording } from "./recording.js";
@@ -17,6 +17,7 @@ export class Viewer {
   /** Set by the host. Told {frames, pair} when the view needs more than the newest frame. */
   ask = () => {};
   panels = [];
+  #charts = [];
   #picked = [];
   #path = null;
   #hovered = null;
@@ -27,12 +28,6 @@ export class Viewer {
   constructor(root) {
     this.root = root;
     this.part = (name) => root.querySelector(`.${name}`);
-    const resized = () => {
-      this.#chartsShow = "";
-      this.redraw();
-    };
-    this.fitChart = new Surface(this.part("fit"), resized);
-    this.learningChart = new Surface(this.part("learning"), resized);
 
     const on = (name, type, handle) =>
       this.part(name).addEventListener(type, (event) => {
@@ -66,18 +61,21 @@ export class Viewer {
   show(scene) {
     if (scene.graph.digest !== this.scene?.graph.digest) {
       this.graph = new Graph(scene.graph);
-      this.part("by-label").disabled = !this.graph.labelNames.length;
       this.#hovered = null;
       this.#pick([]);
     }
-    if (scene.graph.digest !== this.scene?.graph.digest || scene.target !== this.scene.target) {
-      this.part("colour").value = scene.target === "depth" ? "depth" : firstColouring(this.graph);
+    this.part("by-label").disabled = !scene.task.labelNames.length;
+    if (scene.graph.digest !== this.scene?.graph.digest || scene.task.target !== this.scene.task.target) {
+      this.part("colour").value = firstColouring(this.graph, scene.task);
     }
     if (scene.job !== this.scene?.job) {
       this.recording = new Recording(scene.job);
       const elements = Array.from({ length: scene.runs }, () => this.part("panel-template").content.firstElementChild.cloneNode(true));
       this.part("panels").replaceChildren(...elements);
       this.panels = elements.map((element) => new Panel(element, this));
+      this.heldOut = new Set(scene.task.heldOut);
+      this.part("charts").replaceChildren();
+      this.#charts = chartsFor(scene).map((chart) => this.#mount(chart));
     }
     this.scene = scene;
     const style = getComputedStyle(this.root);
@@ -118,6 +116,19 @@ export class Viewer {
     }
   }
 
+  #mount({ name, title, note, draw }) {
+    const element = this.part("chart-template").content.firstElementChild.cloneNode(true), canvas = element.querySelector("canvas");
+    setText(element.querySelector("b"), title);
+    setText(element.querySelector("span"), note);
+    Object.assign(canvas, { className: name, ariaLabel: title });
+    this.part("charts").append(element);
+    const resized = () => {
+      this.#chartsShow = "";
+      this.redraw();
+    };
+    return { draw, surface: new Surface(canvas, resized) };
+  }
+
   #pick(nodes) {
     this.#picked = nodes;
     this.#path = nodes.length === 2 ? this.graph.path(...nodes) : null;
@@ -150,9 +161,10 @@ export class Viewer {
   #paint(now) {
     const { graph, theme, recording } = this, { runs } = recording.latest;
     const moments = runs.map((_, index) => recording.at(index));
-    const colourings = moments.map(({ frame }) => colouring(this.part("colour").value, graph, this.scene.palette, frame.errors));
+    const colourings = moments.map(({ frame }) => colouring(this.part("colour").value, graph, this.scene, frame.errors));
     const scene = {
       graph,
+      heldOut: this.heldOut,
       theme,
       trueRadii: this.part("model").value === "radii",
       marked: this.#hovered === null ? this.#picked : [...this.#picked, this.#hovered],
@@ -160,7 +172,7 @@ export class Viewer {
       path: this.#path,
     };
     this.panels.forEach((panel, at) => panel.draw(runs[at], moments[at], { ...scene, colouring: colourings[at] }, now));
-    this.#showLegend(colourings[0].legend);
+    this.#showLegend([...colourings[0].legend, ...(this.heldOut.size ? [["held-out edge", theme.text, "line"]] : [])]);
     setText(this.part("readout"), this.#readout(scene.pair, moments));
     this.#paintCharts(runs, moments);
     this.#stale = false;
@@ -174,8 +186,8 @@ export class Viewer {
     if (showing === this.#chartsShow) return;
     this.#chartsShow = showing;
     const lastEpoch = recording.latest.lastEpoch;
-    drawFit(this.fitChart, theme, runs.map(({ colour }, at) => ({ colour, fit: moments[at].frame.fit })), this.scene.target);
-    drawLearning(this.learningChart, theme, runs, epoch, lastEpoch);
+    const series = runs.map((run, at) => ({ ...run, fit: moments[at].frame.fit }));
+    for (const { draw, surface } of this.#charts) if (surface.width) draw(surface, theme, series, { epoch, lastEpoch });
     Object.assign(this.part("timeline"), { max: lastEpoch, value: recording.mode === "follow" ? epoch : Math.round(recording.epoch) });
     setText(this.part("epoch"), `Epoch ${epoch} of ${lastEpoch}`);
     setText(this.part("play"), recording.mode === "play" ? "Hold" : "Replay");
@@ -186,8 +198,8 @@ export class Viewer {
     if (legend.dataset.shows === String(entries)) return;
     legend.dataset.shows = entries;
     legend.replaceChildren(
-      ...entries.map(([text, colour]) => {
-        const entry = Object.assign(document.createElement("span"), { textContent: text });
+      ...entries.map(([text, colour, className = ""]) => {
+        const entry = Object.assign(document.createElement("span"), { textContent: text, className });
         entry.style.setProperty("--swatch", colour);
         return entry;
       }),
@@ -195,7 +207,7 @@ export class Viewer {
   }
 
   #readout(pair, moments) {
-    const { names, depths, labels, labelNames } = this.graph, node = this.#hovered;
+    const { names, depths } = this.graph, { task } = this.scene, node = this.#hovered;
     if (pair) {
       const { runs, pair: measured } = this.recording.latest;
       const known = String(measured?.nodes) === String(pair) ? measured.distances : [];
@@ -204,8 +216,9 @@ export class Viewer {
       return `${names[pair[0]]} to ${names[pair[1]]}: ${hops}. Geodesic (dashed): ${spans.join(", ")}.`;
     }
     if (node !== null) {
-      const errors = moments.map(({ frame }) => figure(frame.errors[node])).join(" and ");
-      const facts = [names[node], depths[node] >= 0 && `depth ${depths[node]}`, labelNames[labels[node]], `error ${errors} hops`];
+      const { words } = errorScale(this.graph, task), label = task.labelNames[task.labels[node]];
+      const errors = moments.map(({ frame }) => frame.errors[node]).filter(Number.isFinite).map(words).join(" and ");
+      const facts = [...new Set([names[node], depths[node] >= 0 && `depth ${depths[node]}`, label]), errors];
       return facts.filter(Boolean).join(" · ");
     }
     if (this.#picked.length) return `From ${names[this.#picked[0]]}: now pick a second node.`;

@@ -1,18 +1,24 @@
-"""A sweep's error against curvature."""
+"""A sweep's scores against curvature, or against noise or γ."""
 
+import itertools
 import math
+from typing import Any
 
 import plotly.graph_objects as go
 
 from engine.analysis.metrics import METRICS
 from engine.figures import palette
-from engine.figures.wording import number
-from engine.runs.sweeps import Curve, CurvePoint, SeedScore
+from engine.figures.wording import describe, number
+from engine.runs.curves import OF_THE_EMBEDDING, Curve, CurvePoint, SeedScore
 
 _GAP_BEFORE_FLAT = 0.9
 """Decades between c = 0, which a log axis cannot hold, and the least c above it."""
 _BESIDE = 0.05
 """Decades between the seeds and their median, which would hide them."""
+_CONDITION_TITLES = {
+    "noise": "Deviation of the noise on the features",
+    "gamma": "γ, the share of its parent's features that a node inherits",
+}
 
 
 def curvature_curve(curve: Curve) -> go.Figure:
@@ -56,26 +62,69 @@ def curvature_curve(curve: Curve) -> go.Figure:
             )
     if 0 in fixed and (level := getattr(fixed[0], part)) is not None:
         figure.add_hline(level, line={"color": palette.FLAT, "width": 1, "dash": "dot"})
-    if curve.constant is not None and place:
+    axis = {
+        "title": "Curvature magnitude c (log scale)",
+        "tickvals": list(place.values()),
+        "ticktext": [number(c) if c else "0 (flat)" for c in place],
+    }
+    return _framed(figure, curve, axis, list(place.values()))
+
+
+def condition_curve(curve: Curve, along: str) -> go.Figure:
+    """A line of medians for each model and curvature, along `noise` or `gamma`, with each seed."""
+    part, figure = "test" if curve.finished else "val", go.Figure()
+    lines: dict[str, list[CurvePoint]] = {}
+    for point in sorted(curve.points, key=lambda point: getattr(point, along)):
+        lines.setdefault(describe(point), []).append(point)
+    curved = itertools.cycle(palette.CURVED_SERIES)
+    for name, points in lines.items():
+        colour = next(curved) if points[0].curvature else palette.FLAT
+        seeds = [(p, seed) for p in points for seed in p.seeds if seed.status != "diverged"]
+        common = {"legendgroup": name, "hovertemplate": "%{text}: %{y:.3g}<extra></extra>"}
+        figure.add_scatter(
+            x=[getattr(point, along) for point, _ in seeds],
+            y=[getattr(seed, part) for _, seed in seeds],
+            text=[f"{name}, seed {seed.seed}" for _, seed in seeds],
+            mode="markers",
+            marker={"color": colour, "size": 7, "opacity": 0.35},
+            showlegend=False,
+            **common,
+        )
+        figure.add_scatter(
+            name=name,
+            x=[getattr(point, along) for point in points],
+            y=[getattr(point, part) for point in points],
+            text=[f"{name}, median"] * len(points),
+            mode="lines+markers",
+            line={"color": colour, "width": 3},
+            marker_size=10,
+            **common,
+        )
+    places = [getattr(point, along) for point in curve.points]
+    return _framed(figure, curve, {"title": _CONDITION_TITLES[along]}, places)
+
+
+def _framed(
+    figure: go.Figure, curve: Curve, axis: dict[str, Any], places: list[float]
+) -> go.Figure:
+    """With the best constant, and the axes."""
+    if curve.constant is not None and places:
         figure.add_scatter(
             name="Best constant",
-            x=[min(place.values()), max(place.values())],
+            x=[min(places), max(places)],
             y=[curve.constant] * 2,
             mode="lines",
             line={"color": palette.NEUTRAL, "dash": "dash"},
             hovertemplate="Best constant: %{y:.3g}<extra></extra>",
         )
-
-    unit = " (hops)" if curve.metric == "mae" else ""
-    data = "Test" if curve.finished else "Validation"
+    metric, unit = METRICS[curve.metric], " (hops)" if curve.metric == "mae" else ""
+    data = "" if curve.metric in OF_THE_EMBEDDING else "Test " if curve.finished else "Validation "
     return figure.update_layout(
-        xaxis={
-            "title": "Curvature magnitude c (log scale)",
-            "tickvals": list(place.values()),
-            "ticktext": [number(c) if c else "0 (flat)" for c in place],
-            "zeroline": False,
+        xaxis=axis | {"zeroline": False},
+        yaxis={
+            "title": f"{data}{metric.label}{unit}",
+            "rangemode": "tozero" if metric.better == "↓" else "normal",
         },
-        yaxis={"title": f"{data} {METRICS[curve.metric].label}{unit}", "rangemode": "tozero"},
         legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"},
         margin={"t": 40, "b": 10, "l": 10, "r": 10},
         height=460,
