@@ -12,7 +12,11 @@ st.logo(LOGO, size="large", icon_image=ICON)
 # Streamlit's default margins would push the disks off a projector's screen.
 st.html("<style>[data-testid=stMainBlockContainer] {padding: 3.9rem 2rem 2rem}</style>")
 page = st.navigation(
-    [st.Page("views/train.py", title="Train"), st.Page("views/sweep.py", title="Sweep")],
+    [
+        st.Page("views/train.py", title="Train"),
+        st.Page("views/sweep.py", title="Sweep"),
+        st.Page("views/graph.py", title="Graph"),
+    ],
     position="top",
 )
 

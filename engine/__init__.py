@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from engine.errors import InputError
+    from engine.graphs.budget import Budget
+    from engine.graphs.delta import gromov_delta
     from engine.graphs.graph import Graph
     from engine.graphs.loading import load_graph
+    from engine.graphs.profile import inspect_graph
     from engine.results import RunResult, Snapshot
     from engine.runs.api import sweep, train
     from engine.runs.export import ball_coordinates
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from engine.spec import RunSpec
 
 __all__ = [
+    "Budget",
     "Graph",
     "InputError",
     "Job",
@@ -24,12 +28,15 @@ __all__ = [
     "RunSpec",
     "Snapshot",
     "ball_coordinates",
+    "gromov_delta",
+    "inspect_graph",
     "load_graph",
     "sweep",
     "train",
 ]
 
 _HOMES = {
+    "Budget": "graphs.budget",
     "Graph": "graphs.graph",
     "InputError": "errors",
     "Job": "runs.job",
@@ -37,6 +44,8 @@ _HOMES = {
     "RunSpec": "spec",
     "Snapshot": "results",
     "ball_coordinates": "runs.export",
+    "gromov_delta": "graphs.delta",
+    "inspect_graph": "graphs.profile",
     "load_graph": "graphs.loading",
     "sweep": "runs.api",
     "train": "runs.api",

@@ -14,6 +14,7 @@ import typer
 from typer import Argument, Option
 
 from engine.errors import InputError
+from engine.graphs.budget import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Budget
 
 if TYPE_CHECKING:
     from engine.graphs.graph import Graph
@@ -30,7 +31,8 @@ GraphName = Annotated[
     str,
     Argument(
         metavar="GRAPH",
-        help="tree, grid, wide-tree (sizes as in tree:3,5), karate, mammals, disease, or a file.",
+        help="A file, or a catalogue name such as karate, cora or tree:3,5. "
+        "An unknown name lists them all.",
     ),
 ]
 _MODELS = "hgcn, hybonet, points, hybonet-flat, gcn, gat or mlp"
@@ -56,6 +58,32 @@ def ui(context: typer.Context) -> None:
 
     app_file = resources.files("dashboard") / "app.py"
     cli.main(["run", str(app_file), *context.args], "streamlit")
+
+
+@app.command()
+def inspect(
+    graph: GraphName,
+    directed: Annotated[
+        bool | None,
+        Option("--directed/--undirected", help="How to read edges.", show_default="the graph's"),
+    ] = None,
+    seconds: Annotated[float, Option(help="Time budget; inf for none.")] = DEFAULT_SECONDS,
+    megabytes: Annotated[float, Option(help="Memory budget for δ.")] = DEFAULT_MEGABYTES,
+    as_json: AsJson = False,
+) -> None:
+    """Print a graph's size, degrees, diameter, ball growth and Gromov δ.
+
+    When a budget is spent, δ and the diameter come as proven intervals.
+    """
+    with _plain_errors():
+        budget = Budget(seconds, megabytes)
+        from engine.cli.profile_text import inspect_aloud, print_profile
+
+        profile = inspect_aloud(_load(graph, directed), budget)
+        if as_json:
+            print(json.dumps(profile.summary()))
+        else:
+            print_profile(profile)
 
 
 @app.command()
@@ -168,10 +196,10 @@ def _spec(others: list[str] | None, **options: Any) -> "RunSpec":
     return RunSpec(**settings)
 
 
-def _load(name: str) -> "Graph":
+def _load(name: str, directed: bool | None = None) -> "Graph":
     from engine.graphs.loading import load_graph
 
-    graph = load_graph(name)
+    graph = load_graph(name, directed=directed)
     for note in graph.notes:
         print(f"Note: {note}", file=sys.stderr)
     return graph

@@ -43,7 +43,7 @@ def narrow(block: Links, diameter_bound: int, to_beat: int) -> Iterator[tuple[Qu
         while cursor < table.size and best.gap < length:
             cursor = _take_pairs(
                 block.starts, block.targets, table, eccentricities, from_centre, reach, record,
-                length, cursor,
+                length, cursor, _STEPS_A_CALL,
             )  # fmt: skip
             if record[0] > best.gap:
                 best = Quadruple(int(record[0]), tuple(record[1:].tolist()))
@@ -62,6 +62,7 @@ def _take_pairs(
     record: NDArray[np.int64],
     length: int,
     cursor: int,
+    most_steps: int,
 ) -> int:
     """Take far-apart pairs of one length from a cell of the table on, and say where to resume.
 
@@ -78,16 +79,17 @@ def _take_pairs(
             marks[node] = (from_a[node] == from_a.dtype.type(length)) & (node > a)
         steps += nodes
         for b in _marked(marks, ends):
-            if a * nodes + b < cursor:
+            cell, from_b = a * nodes + b, table[b]
+            if cell < cursor:
                 continue
-            if steps > _STEPS_A_CALL or record[0] >= length:
-                return a * nodes + b
-            from_b = table[b]
             if _dead_end(starts, targets, b, from_a) and _dead_end(starts, targets, a, from_b):
                 _mark_candidates(from_a, from_b, reach, length, record[0] + 1, marks)
                 others = _marked(marks, candidates)
                 steps += nodes + _try_against(table, a, b, others, from_centre, record)
                 reach[a], reach[b] = max(reach[a], length), max(reach[b], length)
+            steps += 1
+            if steps > most_steps or record[0] >= length:
+                return cell + 1
     return table.size
 
 
@@ -143,8 +145,6 @@ def _try_against(
             continue
         steps += len(others)
         for d in others:
-            if from_c[d] < length:
-                continue
             gap = length + from_c[d] - max(ac + from_b[d], bc + from_a[d])
             if gap > record[0]:
                 record[0], record[1], record[2], record[3], record[4] = gap, a, b, c, d

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import intrinsic
+from numba import extending
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,12 +20,17 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True)(function))
 
 
-@intrinsic
+def _instruction(definition: Callable[..., Any]) -> Callable[[Any], Any]:
+    """One machine instruction on a word, for use inside a kernel."""
+    return extending.intrinsic(definition)
+
+
+@_instruction
 def count_bits(context: Any, word: Any) -> Any:
     return numba.int64(numba.uint64), lambda _, code, __, words: code.ctpop(words[0])
 
 
-@intrinsic
+@_instruction
 def lowest_bit(context: Any, word: Any) -> Any:
     """The position of the lowest bit set, in a word that is not 0."""
 

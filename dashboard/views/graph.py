@@ -1,0 +1,40 @@
+"""What is my graph like?"""
+
+import streamlit as st
+
+from dashboard.widgets.choices import Choices
+from dashboard.widgets.dataset import dataset_control, load_chosen_graph, size_controls
+from dashboard.widgets.inspection import (
+    await_profile,
+    show_facts,
+    show_neighbourhoods,
+    show_witness,
+)
+from dashboard.widgets.messages import as_text, refusals
+from engine.graphs.catalogue import CATALOGUE, parse_name
+
+BUDGETS = {"1": "1 second", "10": "10 seconds", "60": "1 minute", "600": "10 minutes"}
+
+choices = Choices("graph", {"graph": "karate", "seconds": "60"})
+
+with refusals(choices):
+    seconds = choices.one_of("seconds", list(BUDGETS))
+    with st.sidebar:
+        dataset_control(choices)
+        size_controls(choices)
+        st.selectbox(
+            "Time budget",
+            BUDGETS,
+            format_func=BUDGETS.__getitem__,
+            help="When it is spent, you get proven bounds in place of an exact value.",
+            **choices.bind("seconds", seconds),
+        )
+    entry = CATALOGUE[parse_name(choices["graph"])[0]]
+    st.markdown(f"**{entry.title}** · {entry.description} :gray[{entry.credit}.]")
+    graph = load_chosen_graph(choices)
+
+profile = await_profile(graph, float(seconds))
+show_facts(profile)
+show_witness(profile)
+show_neighbourhoods(profile)
+st.caption(as_text(" ".join(graph.notes)))
