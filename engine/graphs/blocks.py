@@ -17,8 +17,11 @@ class Blocks:
     """
 
     def __init__(self, links: Links) -> None:
-        self._links = links
-        self._block_of, self._gates, roots = _split(links.starts, links.targets)
+        self._links, self._degrees = links, links.degrees
+        self._block_of = np.full(links.nodes, -1, np.int32)
+        gates = np.empty(links.nodes, np.uint32)
+        self._gates = gates[: _split(links.starts, links.targets, self._block_of, gates)]
+        roots = np.flatnonzero(self._block_of < 0)
         # In this order a node is followed by its siblings, whose searches share the most steps.
         depths, order = links.search(roots)
         self._inner = order[np.argsort(self._block_of[order], kind="stable")][len(roots) :]
@@ -39,31 +42,31 @@ class Blocks:
         end = self._ends[block]
         members = np.append(self._inner[end - self.sizes[block] + 1 : end], self._gates[block])
         whole = self._links
-        parts = _cut_out(whole.starts, whole.targets, members, self._block_of, self._places)
-        return Links(*parts), members
+        starts = np.zeros(len(members) + 1, np.uint32)
+        targets = np.empty(int(self._degrees[members[:-1]].sum()) + len(members), np.uint32)
+        _cut_out(
+            whole.starts, whole.targets, members, self._block_of, self._places, starts, targets
+        )
+        return Links(starts, targets[: starts[-1]]), members
 
 
 @kernel
-def _split(starts: Nodes, targets: Nodes) -> tuple[NDArray[np.int32], Nodes, Nodes]:
-    """Each node's block (−1 for a root), each block's gate, and the roots.
+def _split(starts: Nodes, targets: Nodes, block_of: NDArray[np.int32], gates: Nodes) -> int:
+    """Fill in each node's block (a root has none) and each block's gate, and count the blocks.
 
     Hopcroft and Tarjan's depth-first search (1973), with the path kept in an array.
     """
     nodes = len(starts) - 1
-    block_of = np.full(nodes, -1, np.int32)
-    gates, roots = np.empty(nodes, np.uint32), np.empty(nodes, np.uint32)
     path, waiting = np.empty(nodes, np.uint32), np.empty(nodes, np.uint32)
     found_at, climbs_to = np.zeros(nodes, np.int32), np.zeros(nodes, np.int32)
     next_link = starts.copy()
-    clock = block_count = root_count = waiting_count = 0
+    clock = block_count = waiting_count = 0
     for root in range(nodes):
         if found_at[root]:
             continue
         clock += 1
         found_at[root] = clock
-        roots[root_count] = path[0] = root
-        root_count += 1
-        depth = 0
+        path[0], depth = root, 0
         while depth >= 0:
             node = path[depth]
             if next_link[node] < starts[node + 1]:
@@ -88,19 +91,21 @@ def _split(starts: Nodes, targets: Nodes) -> tuple[NDArray[np.int32], Nodes, Nod
                     block_of[waiting[waiting_count]] = block_count
                 gates[block_count] = parent
                 block_count += 1
-    return block_of, gates[:block_count], roots[:root_count]
+    return block_count
 
 
 @kernel
 def _cut_out(
-    starts: Nodes, targets: Nodes, members: Nodes, block_of: NDArray[np.int32], places: Nodes
-) -> tuple[Nodes, Nodes]:
+    starts: Nodes,
+    targets: Nodes,
+    members: Nodes,
+    block_of: NDArray[np.int32],
+    places: Nodes,
+    new_starts: Nodes,
+    new_targets: Nodes,
+) -> None:
     """The gate comes last, and its own links are never read: it may serve thousands of blocks."""
     gate = len(members) - 1
-    room = gate
-    for node in members[:gate]:
-        room += starts[node + 1] - starts[node]
-    new_starts, new_targets = np.zeros(gate + 2, np.uint32), np.empty(room, np.uint32)
     beside_gate = np.zeros(gate, np.bool_)
     count = 0
     for place, node in enumerate(members[:gate]):
@@ -117,4 +122,3 @@ def _cut_out(
             new_targets[count] = place
             count += 1
     new_starts[gate + 1] = count
-    return new_starts, new_targets[:count]

@@ -95,7 +95,7 @@ def _take_pairs(
 
 @kernel
 def _dead_end(starts: Nodes, targets: Nodes, node: int, hops: Table) -> bool:
-    for link in range(starts[node], starts[node + 1]):  # noqa: SIM110  (numba has no generators)
+    for link in range(starts[node], starts[node + 1]):  # noqa: SIM110 (numba has no all())
         if hops[targets[link]] > hops[node]:
             return False
     return True

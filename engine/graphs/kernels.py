@@ -15,7 +15,8 @@ WORD = 64
 def kernel(function: Function) -> Function:
     """Compiled once and kept on disk; lets other threads run.
 
-    Python sees Ctrl-C only between calls, so each call must do a bounded piece of work.
+    Python sees Ctrl-C only between calls, so each call must do a bounded piece of work. And
+    results go into the caller's arrays: Ctrl-C while numba hands one back becomes a SystemError.
     """
     return cast(Function, numba.njit(cache=True, nogil=True)(function))
 

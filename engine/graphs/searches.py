@@ -46,18 +46,22 @@ class Links:
 
     def search(self, sources: ArrayLike) -> tuple[Hops, Nodes]:
         """The same, and the nodes in the order they were reached."""
-        return _search(self.starts, self.targets, _nodes(sources))
+        hops, queue = np.full(self.nodes, -1, np.int32), np.empty(self.nodes, np.uint32)
+        return hops, queue[: _search(self.starts, self.targets, _nodes(sources), hops, queue)]
 
     def search_together(self, sources: ArrayLike, table: Table | None = None) -> NDArray[np.int64]:
         """How many pairs of a source and a node lie 0, 1, 2, … hops apart, for up to 64 sources.
 
         With a `table`, the sources must be consecutive, and `table[node, source]` gets the hops.
         """
-        return _search_together(self.starts, self.targets, _nodes(sources), table)
+        counts = np.empty(self.nodes, np.int64)
+        return counts[: _search_together(self.starts, self.targets, _nodes(sources), counts, table)]
 
     def path(self, start: int, hops_to_end: Hops, preferred: NDArray[np.bool_]) -> Nodes:
         """A shortest path, which steps on `preferred` nodes where it has the choice."""
-        return _descend(self.starts, self.targets, start, hops_to_end, preferred)
+        path = np.full(hops_to_end[start] + 1, start, np.uint32)
+        _descend(self.starts, self.targets, hops_to_end, preferred, path)
+        return path
 
 
 def _nodes(numbers: ArrayLike) -> Nodes:
@@ -65,9 +69,7 @@ def _nodes(numbers: ArrayLike) -> Nodes:
 
 
 @kernel
-def _search(starts: Nodes, targets: Nodes, sources: Nodes) -> tuple[Hops, Nodes]:
-    hops = np.full(len(starts) - 1, -1, np.int32)
-    queue = np.empty(len(hops), np.uint32)
+def _search(starts: Nodes, targets: Nodes, sources: Nodes, hops: Hops, queue: Nodes) -> int:
     taken, queued = 0, 0
     for source in sources:
         hops[source], queue[queued] = 0, source
@@ -80,19 +82,18 @@ def _search(starts: Nodes, targets: Nodes, sources: Nodes) -> tuple[Hops, Nodes]
             if hops[other] < 0:
                 hops[other], queue[queued] = hops[node] + 1, other
                 queued += 1
-    return hops, queue[:queued]
+    return queued
 
 
 @kernel
 def _search_together(
-    starts: Nodes, targets: Nodes, sources: Nodes, table: Table | None
-) -> NDArray[np.int64]:
+    starts: Nodes, targets: Nodes, sources: Nodes, counts: NDArray[np.int64], table: Table | None
+) -> int:
     """Each source owns one bit of a word, so searches that meet share a step (Then et al. 2014)."""
     nodes = len(starts) - 1
     seen, arriving = np.zeros(nodes, np.uint64), np.zeros(nodes, np.uint64)
     reached, reached_count = np.empty(nodes + 1, np.uint32), len(sources)
     front, front_words = np.empty(nodes + 1, np.uint32), np.empty(nodes + 1, np.uint64)
-    counts = np.empty(nodes + 1, np.int64)
     for bit, source in enumerate(sources):
         reached[bit], arriving[source] = source, np.uint64(1) << np.uint64(bit)
 
@@ -120,14 +121,13 @@ def _search_together(
                 while word:
                     table[node, sources[0] + lowest_bit(word)] = hops
                     word &= word - np.uint64(1)
-    return counts[:hops]
+    return hops
 
 
 @kernel
 def _descend(
-    starts: Nodes, targets: Nodes, start: int, hops: Hops, preferred: NDArray[np.bool_]
-) -> Nodes:
-    path = np.full(hops[start] + 1, start, np.uint32)
+    starts: Nodes, targets: Nodes, hops: Hops, preferred: NDArray[np.bool_], path: Nodes
+) -> None:
     for step in range(1, len(path)):
         node = path[step - 1]
         for other in targets[starts[node] : starts[node + 1]]:
@@ -135,4 +135,3 @@ def _descend(
                 path[step] = other
                 if preferred[other]:
                     break
-    return path
