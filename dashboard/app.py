@@ -20,7 +20,7 @@ page = st.navigation(
     position="top",
 )
 
-if "engine.runs.job" not in sys.modules:
+if page.title != "Graph" and "engine.runs.job" not in sys.modules:
     with st.spinner("Starting the engine…"):
         import engine.runs.job  # noqa: F401  (torch takes seconds, so the frame is drawn first)
 

@@ -65,7 +65,11 @@ def inspect(
     graph: GraphName,
     directed: Annotated[
         bool | None,
-        Option("--directed/--undirected", help="How to read edges.", show_default="the graph's"),
+        Option(
+            "--directed/--undirected",
+            help="Whether edges have a direction.",
+            show_default="as published; a file undirected",
+        ),
     ] = None,
     seconds: Annotated[float, Option(help="Time budget; inf for none.")] = DEFAULT_SECONDS,
     megabytes: Annotated[float, Option(help="Memory budget for δ.")] = DEFAULT_MEGABYTES,

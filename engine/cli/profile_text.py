@@ -34,6 +34,7 @@ def print_profile(profile: Profile) -> None:
             console.print(f"  {wording.pairing_sum(witness, rank)}")
     console.print(wording.conclusion(profile))
     console.print(f"\nDegrees: {wording.degree_summary(profile)}\n")
+    console.print("Nodes in a ball")
     console.print(_growth_table(profile))
     for caveat in profile.caveats:
         console.print(f"Note: {caveat}")
@@ -42,12 +43,8 @@ def print_profile(profile: Profile) -> None:
 
 
 def _growth_table(profile: Profile) -> Table:
-    growth, graph = profile.growth, profile.graph
-    titles = (
-        "Radius",
-        f"Ball around node {graph.names[graph.root]}",
-        wording.mean_ball_name(profile),
-    )
+    growth = profile.growth
+    titles = ("Radius", wording.root_ball_name(profile), wording.mean_ball_name(profile))
     table = Table(box=None)
     for title in titles:
         table.add_column(title, justify="right")

@@ -1,53 +1,51 @@
-"""A graph's degrees, and the growth of its balls."""
+"""A graph's degree distribution and ball growth."""
 
 import html
+import textwrap
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from engine.figures import palette
-from engine.figures.profile_wording import mean_ball_name
+from engine.figures.profile_wording import mean_ball_name, root_ball_name
 from engine.graphs.growth import spaced_radii
 from engine.graphs.profile import Profile
 
 _WIDE_SPREAD = 30
-"""Beyond this degree, the axis is logarithmic."""
 _MOST_RADII, _MOST_MARKERS = 1000, 60
 
 
 def degree_figure(profile: Profile) -> go.Figure:
+    """Bars, or where hubs stretch the range, points on log axes."""
     degrees, counts = np.unique(profile.degrees, return_counts=True)
-    logarithmic = degrees[-1] > _WIDE_SPREAD
-    figure = go.Figure()
-    figure.add_scatter(
-        x=degrees,
-        y=counts,
-        mode="markers",
-        marker={"color": palette.CATEGORICAL[0], "size": 7 if logarithmic else 11},
-        hovertemplate="Degree %{x:,}: %{y:,} nodes<extra></extra>",
-    )
-    name = "Degree (neighbours)"
-    if not logarithmic:
-        across = {"title": name, "range": [-0.5, degrees[-1] + 1.5], "zeroline": False}
-        across["dtick"] = 1 + degrees[-1] // 12
-    else:
-        across = _log_axis("Degree", degrees[-1], unit="neighbours")
-        if degrees[0] == 0:
-            figure.add_annotation(
-                text=f"Isolated nodes, not drawn: {counts[0]:,}", showarrow=False,
-                xref="paper", yref="paper", x=1, y=1,
-            )  # fmt: skip
-    return _framed(figure, across, _log_axis("Nodes", counts.max()))
+    data = {
+        "x": degrees,
+        "y": counts,
+        "marker_color": palette.CATEGORICAL[0],
+        "hovertemplate": "Degree %{x:,}: %{y:,} nodes<extra></extra>",
+    }
+    if degrees[-1] <= _WIDE_SPREAD:
+        bars = go.Bar(**data, width=0.8, texttemplate="%{y:,}", textposition="outside")
+        across = {"title": "Degree (neighbours)", "dtick": 1 + degrees[-1] // 16}
+        return _framed(go.Figure(bars), across, {"title": "Nodes"})
+    figure = go.Figure(go.Scatter(**data, mode="markers", marker_size=7))
+    if degrees[0] == 0:
+        figure.add_annotation(
+            text=f"Isolated nodes, not drawn: {counts[0]:,}", showarrow=False,
+            xref="paper", yref="paper", x=1, y=1,
+        )  # fmt: skip
+    across = _log_axis("Degree (neighbours, log scale)", degrees[-1])
+    return _framed(figure, across, _log_axis("Nodes (log scale)", counts.max()))
 
 
 def growth_figure(profile: Profile) -> go.Figure:
     growth, graph = profile.growth, profile.graph
-    root = html.escape(graph.names[graph.root][:30], quote=False)
+    root = html.escape(textwrap.shorten(root_ball_name(profile), 40, placeholder="…"), quote=False)
     figure = go.Figure()
     for name, sizes, colour, dash in (
-        (f"Around node {root}", growth.around_root, palette.CATEGORICAL[0], "solid"),
-        (mean_ball_name(profile), growth.mean, palette.CATEGORICAL[1], "dash"),
+        (root, growth.around_root, palette.CATEGORICAL[0], "solid"),
+        (mean_ball_name(profile), growth.mean, palette.CATEGORICAL[3], "dash"),
     ):
         radii = spaced_radii(len(sizes) - 1, _MOST_RADII)
         figure.add_scatter(
@@ -62,14 +60,14 @@ def growth_figure(profile: Profile) -> go.Figure:
     across = {"title": "Radius (hops)", "zeroline": False}
     if len(growth.mean) < 12:
         across["dtick"] = 1
-    return _framed(figure, across, _log_axis("Nodes within the radius", graph.nodes))
+    return _framed(figure, across, _log_axis("Nodes in the ball (log scale)", graph.nodes))
 
 
-def _log_axis(name: str, most: float, unit: str = "") -> dict[str, Any]:
+def _log_axis(title: str, most: float) -> dict[str, Any]:
     """Plotly's own minor ticks read 2, 5, 10, 2, 5, 100, so these are spelled out."""
     steps = (1, 2, 5) if most < 300 else (1,)
     return {
-        "title": f"{name} ({unit + ', ' * bool(unit)}log scale)",
+        "title": title,
         "type": "log",
         "tickvals": [step * 10**power for power in range(7) for step in steps],
         "tickformat": ",d",

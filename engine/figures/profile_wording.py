@@ -1,5 +1,6 @@
 """A graph's profile in words, for the Graph page and `hyperlens inspect` alike."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,10 +19,11 @@ FOUR_POINT_RULE = (
     "δ is half the widest gap between them, over every choice of four nodes."
 )
 GROWTH_READING = (
-    "A tree's balls grow exponentially, which is a straight line here, as do those of hyperbolic "
-    "space. A flat graph's bend at once. All level off when they run out of nodes."
+    "While a tree keeps branching, a ball grows exponentially, as in hyperbolic space: a straight "
+    "line here. In a flat graph the line bends from the start. All level off as the nodes run out."
 )
 
+_IN_FULL = ",.10g"
 _TREE_LIKE, _GRID_LIKE = 1 / 3, 0.8
 """Bands of 2δ/diameter, for the wording only."""
 
@@ -43,8 +45,10 @@ def facts(profile: Profile) -> list[Fact]:
         Fact("Nodes", f"{profile.graph.nodes:,}", "Isolated nodes count."),
         edges,
         Fact("Components", f"{len(sizes):,}", f"The largest has {sizes.max():,} nodes."),
-        _bounded("Diameter", profile.diameter, ",g", "The longest shortest path, in hops."),
-        _bounded("Gromov δ", profile.delta, ",g", "How far distances are from a tree's, in hops."),
+        _bounded("Diameter", profile.diameter, _IN_FULL, "The longest shortest path, in hops."),
+        _bounded(
+            "Gromov δ", profile.delta, _IN_FULL, "How far distances are from a tree's, in hops."
+        ),
         _bounded("2δ/diameter", profile.relative_delta, ".2f", "0 for a tree; 1 at the most."),
     ]
 
@@ -56,7 +60,7 @@ def reading(profile: Profile) -> str:
         return "δ = 0: every distance in this graph is exactly as it would be in a tree."
     if not delta.exact:
         return (
-            f"δ is at least {delta.lower:,g} and at most {delta.upper:,g}. Both ends are proven. "
+            f"δ is proven to lie in the range {_span(delta, _IN_FULL)}. "
             "It would be 0 for a tree, and half the diameter for a square grid."
         )
     if relative.upper <= _TREE_LIKE:
@@ -67,6 +71,15 @@ def reading(profile: Profile) -> str:
         likeness = "between a tree (0) and a square grid (1)"
     share = _span(relative, ".2f")
     return f"2δ/diameter = {share}: at its worst spot, this graph is {likeness}."
+
+
+def node_label(name: str) -> str:
+    """A bare number would be read as a distance."""
+    return f"node {name}" if name.replace(",", "").isdecimal() else name
+
+
+def root_ball_name(profile: Profile) -> str:
+    return f"Around {node_label(profile.graph.names[profile.graph.root])}"
 
 
 def pair_name(pair: Pair) -> str:
@@ -85,7 +98,7 @@ def conclusion(profile: Profile) -> str:
     delta, witness = profile.delta, profile.delta.witness
     if witness is None:
         return "No component has four nodes, so δ is 0."
-    working = f"({witness.sums[0]:,} − {witness.sums[1]:,}) / 2 = {witness.delta:,g}"
+    working = f"({witness.sums[0]:,} − {witness.sums[1]:,}) / 2 = {witness.delta:{_IN_FULL}}"
     if not delta.exact:
         return f"δ ≥ {working}. These four are the best found so far; others may have a wider gap."
     if delta.lower == 0:
@@ -97,7 +110,7 @@ def degree_summary(profile: Profile) -> str:
     degrees = profile.degrees
     return (
         f"From {degrees.min():,} to {degrees.max():,}; "
-        f"median {np.median(degrees):,g}, mean {degrees.mean():,.2f}."
+        f"median {np.median(degrees):{_IN_FULL}}, mean {degrees.mean():,.2f}."
     )
 
 
@@ -111,5 +124,8 @@ def _bounded(name: str, interval: Interval, form: str, meaning: str) -> Fact:
 
 
 def _span(interval: Interval, form: str) -> str:
-    lower = format(interval.lower, form)
-    return lower if interval.exact else f"{lower} to {interval.upper:{form}}"
+    if interval.exact:
+        return format(interval.lower, form)
+    # Rounded outwards, so that what is printed is still proven.
+    lower, upper = math.floor(100 * interval.lower) / 100, math.ceil(100 * interval.upper) / 100
+    return f"{lower:{form}} to {upper:{form}}"

@@ -1,6 +1,7 @@
 """The four nodes that decide δ: the paths between them, and their three sums."""
 
 import html
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy import sparse
 from scipy.sparse import csgraph, linalg
 
 from engine.figures import palette
-from engine.figures.profile_wording import CORNERS, RANKS, pair_name
+from engine.figures.profile_wording import CORNERS, RANKS, node_label, pair_name
 from engine.graphs.graph import Graph
 from engine.graphs.witness import PAIRINGS, Witness
 
@@ -18,7 +19,7 @@ _SQUARE = np.array([[-1.0, 1], [1, 1], [1, -1], [-1, -1]])
 _PATH_COLOURS = (palette.CATEGORICAL[2], palette.CATEGORICAL[6])
 _PATH_WIDTHS = (11, 4)
 """Unequal, so that both show where two paths run together."""
-_MOST_DOTS, _LONGEST_NAME = 160, 20
+_MOST_DOTS, _LABEL_WIDTH = 160, 22
 
 
 class Sketch:
@@ -77,16 +78,17 @@ class Sketch:
         )
         for (x, y), name in zip(_SQUARE, self._names[self._corners], strict=True):
             figure.add_annotation(
-                x=x, y=y, text=_label(name), showarrow=False, yshift=27 * y, xshift=15 * x,
-                xanchor="right" if x > 0 else "left", font_size=13,
+                x=x, y=y, text=_label(name), showarrow=False, xshift=15 * x, yshift=16 * y,
+                xanchor="right" if x > 0 else "left", yanchor="bottom" if y > 0 else "top",
+                align="right" if x > 0 else "left", font_size=12,
             )  # fmt: skip
         hidden = {"visible": False, "fixedrange": True}
         return figure.update_layout(
             xaxis=hidden | {"range": [-1.2, 1.2]},
-            yaxis=hidden | {"range": [-1.4, 1.4]},
+            yaxis=hidden | {"range": [-1.5, 1.5]},
             showlegend=False,
             margin={"t": 0, "b": 0, "l": 0, "r": 0},
-            height=300,
+            height=320,
         )
 
 
@@ -117,10 +119,10 @@ def sums_figure(witness: Witness) -> go.Figure:
     return figure.update_layout(
         barmode="stack",
         bargap=0.3,
-        xaxis={"title": "Distance (hops)", "range": [0, 1.12 * largest], "fixedrange": True},
+        xaxis={"title": "Distance (hops)", "range": [0, 1.005 * largest], "fixedrange": True},
         yaxis={"autorange": "reversed", "fixedrange": True},
         showlegend=False,
-        margin={"t": 0, "b": 0, "l": 0, "r": 0},
+        margin={"t": 0, "b": 0, "l": 0, "r": 100},  # for the gap's label
         height=170,
     )
 
@@ -134,6 +136,5 @@ def _rubber_band_layout(bands: sparse.csr_array, corners: NDArray[Any]) -> NDArr
 
 
 def _label(name: str) -> str:
-    return html.escape(
-        name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…", quote=False
-    )
+    lines = textwrap.wrap(node_label(name), _LABEL_WIDTH, max_lines=2, placeholder="…")
+    return "<br>".join(html.escape(line, quote=False) for line in lines)

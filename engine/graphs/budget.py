@@ -18,6 +18,7 @@ class Budget:
     megabytes: float = DEFAULT_MEGABYTES
     """For the table of distances, the one thing that grows faster than the graph."""
     called_off: Callable[[], bool] = lambda: False
+    """Polled as well: once it holds, the time counts as spent."""
     deadline: float = math.inf
 
     def __post_init__(self) -> None:

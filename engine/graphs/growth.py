@@ -11,7 +11,7 @@ from engine.graphs.graph import Graph
 from engine.graphs.kernels import WORD
 from engine.graphs.searches import Links
 
-_FAIR_SAMPLE = 512
+_FAIR_SAMPLE, _STEPS_A_CALL = 512, 80_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,18 +29,22 @@ class Growth:
 def ball_growth(graph: Graph, budget: Budget) -> Growth:
     """Settles for a sample as soon as it is clear that the time will not do for every node."""
     links, began = Links.of(graph), time.monotonic()
+    around_root = np.cumsum(links.search_together(graph.root))
+    # Searches share few steps in a deep graph, so a large one gets fewer at a time.
+    passes = _STEPS_A_CALL // (links.nodes + 2 * links.edges)
+    width = WORD if len(around_root) <= passes else min(passes, WORD)
     # Shuffled, so that the centres are a fair sample wherever the work stops.
     centres = np.random.default_rng(0).permutation(graph.nodes)
     shells, done = np.zeros(graph.nodes, np.int64), 0
     while done < graph.nodes:
-        counts = links.search_together(centres[done : done + WORD])
+        counts = links.search_together(centres[done : done + width])
         shells[: len(counts)] += counts
-        done = min(done + WORD, graph.nodes)
+        done = min(done + width, graph.nodes)
         seconds_needed = (time.monotonic() - began) * (graph.nodes - done) / done
         if budget.spent or (done >= _FAIR_SAMPLE and seconds_needed > budget.seconds_left):
             break
     return Growth(
-        around_root=np.cumsum(links.search_together(graph.root)),
+        around_root=around_root,
         mean=np.cumsum(np.trim_zeros(shells)) / done,
         centres=done,
         exact=done == graph.nodes,

@@ -9,7 +9,7 @@ from engine.graphs.budget import Budget
 from engine.graphs.graph import Graph
 from engine.graphs.profile import Profile, inspect_graph
 
-_WORKERS, _MOST_KEPT = 2, 12
+_WORKERS, _MOST_KEPT = 2, 8
 """Two, so that one long search does not hold up a small graph; each may take a memory budget."""
 
 

@@ -14,8 +14,8 @@ from engine.graphs.diameter import Interval, graph_diameter
 from engine.graphs.graph import Graph
 from engine.graphs.growth import Growth, ball_growth
 
-_GROWTH_SHARE, _DIAMETER_SHARE = 0.1, 0.2
-"""Of the time that is left when each begins. δ has the rest."""
+_DIAMETER_SHARE, _DELTA_SHARE, _GROWTH_SHARE = 0.1, 0.9, 0.1
+"""Of the time that is left when each begins."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +62,12 @@ class Profile:
             caveats.append(f"δ is a proven interval and not the exact value: {cause}.")
         if not self.diameter.exact:
             caveats.append(
-                "The diameter is a proven interval: there was no time to search from every node."
+                "The diameter is a proven interval: searching from every node would take too long."
             )
         if not self.growth.exact:
             caveats.append(
                 f"Mean ball growth is an estimate from {self.growth.centres:,} random nodes: "
-                "there was no time to search from every node."
+                "searching from every node would take too long."
             )
         return caveats
 
@@ -110,16 +110,16 @@ def inspect_graph(
     compile_kernels()
     budget = (budget or Budget()).begin()
 
-    announce("Measuring ball growth and the diameter")
-    growth = ball_growth(graph, budget.share(_GROWTH_SHARE))
-    if growth.exact:
-        diameter = Interval(len(growth.mean) - 1, len(growth.mean) - 1)
-    else:
-        diameter = graph_diameter(graph, budget.share(_DIAMETER_SHARE))
-        diameter = replace(diameter, lower=max(diameter.lower, len(growth.mean) - 1))
-
+    announce("Bounding the diameter")
+    diameter = graph_diameter(graph, budget.share(_DIAMETER_SHARE))
     announce("Searching for the four nodes that decide δ")
-    delta = gromov_delta(graph, budget)
+    delta = gromov_delta(graph, budget.share(_DELTA_SHARE))
+
+    # A search from every node settles the diameter as well, which is worth all the time left.
+    announce("Measuring ball growth")
+    growth = ball_growth(graph, budget.share(_GROWTH_SHARE) if diameter.exact else budget)
+    longest = max(diameter.lower, len(growth.mean) - 1)
+    diameter = Interval(longest, longest if growth.exact else diameter.upper)
     delta = replace(delta, upper=min(delta.upper, diameter.upper / 2))
     return Profile(graph, growth, diameter, delta)
 

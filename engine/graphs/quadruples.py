@@ -12,7 +12,7 @@ import numpy as np
 from engine.graphs.budget import Budget
 from engine.graphs.searches import Hops, Links
 
-_MOST_CLIMBS, _NODES_A_CLIMB, _PATIENCE = 32, 4096, 4
+_MOST_CLIMBS, _NODES_A_CLIMB, _PATIENCE = 16, 4096, 4
 
 
 class Quadruple(NamedTuple):

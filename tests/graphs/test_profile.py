@@ -54,6 +54,12 @@ def test_relative_delta_is_1_where_delta_is_half_the_diameter(network):
     assert inspect_graph(converted(network)).relative_delta == Interval(1, 1)
 
 
+def test_printed_bounds_are_rounded_outwards():
+    profile = inspect_graph(load_graph("grid:20,50"), Budget(megabytes=0))
+    assert profile.relative_delta.lower == 38 / 68  # 0.5588
+    assert wording.facts(profile)[-1].value == "0.55 to 1.00"
+
+
 def test_nothing_inexact_passes_for_exact():
     graph = converted(nx.random_regular_graph(3, 400, seed=0))
     truth, rushed = inspect_graph(graph), inspect_graph(graph, Budget(seconds=0))
