@@ -18,8 +18,8 @@ from engine.graphs.graph import Graph
 from engine.models.encoder import ACTIVATIONS
 from engine.spec import RunSpec
 from engine.tasks.classification import ClassSplit, classes_of
-from engine.tasks.distances import PairSplit
 from engine.tasks.edge_split import EdgeSplit
+from engine.tasks.pair_split import PairSplit
 from engine.tasks.regression import NodeSplit
 from engine.tasks.task import Part
 

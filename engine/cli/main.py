@@ -11,8 +11,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
+from engine.cli.options import (
+    MODEL_NAMES,
+    Again,
+    AsJson,
+    Control,
+    DeviceName,
+    Directed,
+    Epochs,
+    GraphName,
+    Hidden,
+    Layers,
+    Others,
+    Preset,
+    Task,
+)
 from engine.errors import InputError
 from engine.graphs.budget import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Budget
 
@@ -27,29 +42,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-GraphName = Annotated[
-    str,
-    Argument(
-        metavar="GRAPH",
-        help="A file, or a catalogue name such as karate, cora or tree:3,5. "
-        "An unknown name lists them all.",
-    ),
-]
-_MODELS = "hgcn, hybonet, points, hybonet-flat, gcn, gat or mlp"
-Task = Annotated[str, Option(help="pdp (pairwise distances) or nr (node regression).")]
-Preset = Annotated[str, Option(help="tuned, or paper for the authors' settings.")]
-Epochs = Annotated[int | None, Option(help="The most updates.", show_default="the preset's")]
-Layers = Annotated[int | None, Option(help="Layers in the encoder.", show_default="the preset's")]
-Hidden = Annotated[int | None, Option(help="Hidden width.", show_default="the preset's")]
-Control = Annotated[bool, Option("--control", help="Shuffle the targets.")]
-Others = Annotated[
-    list[str] | None,
-    Option("--set", metavar="NAME=VALUE", help="Any other setting, as in learning_rate=0.02."),
-]
-DeviceName = Annotated[str, Option("--device", help="auto, cpu or cuda.")]
-Again = Annotated[bool, Option("--again", help="Train even if the store has the result.")]
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
-
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def ui(context: typer.Context) -> None:
@@ -63,14 +55,7 @@ def ui(context: typer.Context) -> None:
 @app.command()
 def inspect(
     graph: GraphName,
-    directed: Annotated[
-        bool | None,
-        Option(
-            "--directed/--undirected",
-            help="Whether edges have a direction.",
-            show_default="as published; a file undirected",
-        ),
-    ] = None,
+    directed: Directed = None,
     seconds: Annotated[float, Option(help="Time budget; inf for none.")] = DEFAULT_SECONDS,
     megabytes: Annotated[float, Option(help="Memory budget for δ.")] = DEFAULT_MEGABYTES,
     as_json: AsJson = False,
@@ -94,7 +79,7 @@ def inspect(
 def train(
     graph: GraphName,
     task: Task = "pdp",
-    model: Annotated[str, Option(help=f"{_MODELS}.")] = "hgcn",
+    model: Annotated[str, Option(help=f"{MODEL_NAMES}.")] = "hgcn",
     dim: Annotated[int, Option(help="Dimension of the space.")] = 2,
     curvature: Annotated[str, Option(help="c from 0 to 100, or learn.")] = "1",
     scale: Annotated[str, Option(help="learned, or fixed at one unit an edge.")] = "learned",
@@ -103,7 +88,10 @@ def train(
     epochs: Epochs = None,
     layers: Layers = None,
     hidden: Hidden = None,
+    noise: Annotated[float, Option(help="Deviation of noise added to the features.")] = 0,
+    gamma: Annotated[float, Option(help="Share of features inherited down a tree.")] = 0,
     control: Control = False,
+    directed: Directed = None,
     others: Others = None,
     device: DeviceName = "auto",
     embedding: Annotated[
@@ -117,14 +105,16 @@ def train(
         spec = _spec(
             others, task=task, model=model, dim=dim, curvature=curvature, scale=scale, seed=seed,
             preset=preset, epochs=epochs, layers=layers, hidden=hidden, control=control,
+            noise=noise, gamma=gamma,
         )  # fmt: skip
         if embedding:
             _check_destination(embedding, Path(graph))
-        loaded = _load(graph)
+        loaded = _load(graph, directed)
         from engine.cli import tables
         from engine.runs import api, export
 
         result = api.train(loaded, spec, device=device, again=again, progress=True)
+        tables.print_remarks(loaded, result.spec)
         if as_json:
             print(json.dumps(result.summary()))
         else:
@@ -137,7 +127,7 @@ def train(
 def sweep(
     graph: GraphName,
     task: Task = "pdp",
-    model: Annotated[str, Option(help=f"A list of {_MODELS}.")] = "hgcn",
+    model: Annotated[str, Option(help=f"A list of {MODEL_NAMES}.")] = "hgcn",
     dim: Annotated[str, Option(help="A list of dimensions, as in 2,3,8.")] = "2",
     curvature: Annotated[
         str | None, Option(help="A list, as in 0,0.1,1.", show_default="eight that suit the graph")
@@ -149,29 +139,36 @@ def sweep(
     epochs: Epochs = None,
     layers: Layers = None,
     hidden: Hidden = None,
+    noise: Annotated[str | None, Option(help="A list of feature noises, as in 0,0.5,1.")] = None,
+    gamma: Annotated[str | None, Option(help="A list of Tree1111's γ, as in 0,0.1,0.2.")] = None,
     control: Control = False,
+    directed: Directed = None,
     others: Others = None,
     device: DeviceName = "auto",
     again: Again = False,
     as_json: AsJson = False,
 ) -> None:
-    """Train every combination of model, dimension, curvature and seed, and print the curve."""
+    """Train every combination of the listed values and the seeds, and print the curve."""
     with _plain_errors():
         spec = _spec(
             others, task=task, scale=scale, seed=seed, preset=preset, epochs=epochs, layers=layers,
             hidden=hidden, control=control,
         )  # fmt: skip
         models, dims = spec.each("model", model), spec.each("dim", dim)
-        curvatures = None if curvature is None else spec.each("curvature", curvature)
-        loaded = _load(graph)
+        curvatures, noises, gammas = (
+            None if written is None else spec.each(name, written)
+            for name, written in [("curvature", curvature), ("noise", noise), ("gamma", gamma)]
+        )
+        loaded = _load(graph, directed)
         from engine.cli import tables
         from engine.runs import api
 
         began = time.perf_counter()
         result = api.sweep(
             loaded, spec, curvatures=curvatures, seeds=seeds, models=models, dims=dims,
-            device=device, again=again, progress=True,
+            noises=noises, gammas=gammas, device=device, again=again, progress=True,
         )  # fmt: skip
+        tables.print_remarks(loaded, result.runs[-1].spec)
         if as_json:
             runs = [run.summary() for run in result.runs]
             print(json.dumps({"runs": runs, "seconds": time.perf_counter() - began}))

@@ -1,7 +1,7 @@
 """Pairwise distance prediction (`pdp`): recover shortest-path lengths from the embedding."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,45 +10,38 @@ from torch import Tensor, nn
 
 from engine.analysis.embedding import distortions, reconstruction
 from engine.analysis.fit import best_head, fit_of
-from engine.errors import InputError
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
 from engine.spec import RunSpec
+from engine.tasks.listed_pairs import ListedPairs
+from engine.tasks.pair_split import ALL_PAIRS_UP_TO, Pairs, PairSplit, SampledSplit, most_sampled
 from engine.tasks.pair_stress import PairStress
-from engine.tasks.task import Glance, Part, Report, Streams, Task, mean_by_node, random_split
-
-MAX_NODES = 10_000
-_GLANCE_PAIRS = 5000
+from engine.tasks.task import Glance, Part, Report, Task, mean_by_node
 
 
-@dataclass(frozen=True)
-class Pairs:
-    first: NDArray[np.int64]
-    second: NDArray[np.int64]
-    hops: NDArray[np.uint16]
+class SampledStress(nn.Module):
+    """`PairStress` for the pairs of a sample."""
 
+    def __init__(self, splits: list[SampledSplit], nodes: int, device: torch.device) -> None:
+        super().__init__()
+        sample = splits[0].sample
+        self._pairs = ListedPairs(np.column_stack([sample.first, sample.second]), nodes, device)
+        members = np.array([[split.parts == part for split in splits] for part in list(Part)[:2]])
+        self.weights, self.targets = (
+            nn.Buffer(torch.tensor(values, dtype=torch.float32), persistent=False)
+            for values in (
+                members / members.sum(axis=-1, keepdims=True),
+                np.array([split.targets for split in splits]),
+            )
+        )
 
-class PairSplit:
-    """All connected pairs i < j, split 70/15/15. The control shuffles their distances."""
-
-    def __init__(self, graph: Graph, seed: int, *, control: bool) -> None:
-        random, shuffler, *_ = Streams.of(seed)
-        self.targets = np.triu(graph.hops)
-        connected = self.targets > 0
-        self.parts = np.full(connected.shape, len(Part), dtype=np.uint8)
-        self.parts[connected] = random_split(int(connected.sum()), random)
-        if control:
-            self.targets[connected] = shuffler.permutation(self.targets[connected])
-        self.glanced = self.pairs(Part.VAL, most=_GLANCE_PAIRS)
-
-    def pairs(self, part: Part, most: int | None = None) -> Pairs:
-        """The part's pairs; past `most`, every so many of them."""
-        places = np.flatnonzero(self.parts == part)
-        if most:
-            places = places[:: -(-len(places) // most)]
-        first, second = np.divmod(places, len(self.parts))
-        return Pairs(first, second, self.targets.ravel()[places])
+    def forward(
+        self, points: Tensor, space: Space, slope: Tensor, intercept: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        predicted = slope[:, 0] * self._pairs.distances(points, space) + intercept[:, 0]
+        train, val = (self.weights * (predicted / self.targets - 1).square()).sum(dim=-1)
+        return train, val.detach()
 
 
 class DistancePrediction(Task):
@@ -63,12 +56,14 @@ class DistancePrediction(Task):
     def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
         super().__init__(graph, encoder, seeds)
         plan = encoder.plan
-        by_seed = {
-            seed: PairSplit(self.graph, seed, control=plan.spec.control) for seed in set(seeds)
-        }
-        self.splits = [by_seed[seed] for seed in seeds]
-        self._stress = PairStress(
-            [(s.targets, s.parts) for s in self.splits], plan.output_width, plan.device
+        kind = SampledSplit if _is_sampled(graph) else PairSplit
+        by_seed = {seed: kind(graph, seed, control=plan.spec.control) for seed in set(seeds)}
+        self.splits: list[Any] = [by_seed[seed] for seed in seeds]
+        tables = [(split.targets, split.parts) for split in self.splits]
+        self._stress = (
+            SampledStress(self.splits, graph.nodes, plan.device)
+            if _is_sampled(graph)
+            else PairStress(tables, plan.output_width, plan.device)
         )
         self._learns_head = plan.spec.scale == "learned"
         hold = nn.Parameter if self._learns_head else nn.Buffer
@@ -79,6 +74,8 @@ class DistancePrediction(Task):
 
     @classmethod
     def memory(cls, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
+        if _is_sampled(graph):
+            return ListedPairs.memory(most_sampled(graph), specs)
         # Each seed's split, and one run's final evaluation at a time.
         seeds = len({spec.seed for spec in specs})
         for_stress = PairStress.memory(graph.nodes, len(specs), seeds, device)
@@ -88,11 +85,14 @@ class DistancePrediction(Task):
     def check(cls, graph: Graph, spec: RunSpec) -> None:
         sizes = np.bincount(graph.components)
         cls.need(graph, "connected pairs", int((sizes * (sizes - 1) // 2).sum()))
-        if graph.nodes > MAX_NODES:
-            raise InputError(
-                f"Distance prediction trains on all pairs, and takes up to {MAX_NODES:,} nodes; "
-                f"{graph.name} has {graph.nodes:,}. The other tasks take larger graphs."
-            )
+
+    @classmethod
+    def remarks(cls, graph: Graph, spec: RunSpec) -> list[str]:
+        sampled = (
+            f"Past {ALL_PAIRS_UP_TO:,} nodes, training takes a sample of pairs, and the scores are "
+            "estimates from other samples."
+        )
+        return [sampled] * _is_sampled(graph)
 
     def forward(self, points: Tensor, space: Space) -> tuple[Tensor, Tensor]:
         train, val = self._stress(points, space, self.slope, self.intercept)
@@ -121,14 +121,15 @@ class DistancePrediction(Task):
         return [self._report_on(run, points[run].cpu(), space.of_run(run)) for run in runs]
 
     def _report_on(self, run: int, points: Tensor, space: Space) -> Report:
-        distances = space.all_distances(points).numpy()
-        val, test = (self.splits[run].pairs(part) for part in (Part.VAL, Part.TEST))
-        on_val, on_test = (
-            self._glance_at(run, p, distances[p.first, p.second]) for p in (val, test)
-        )
-        connected = self.splits[run].targets > 0
+        split = self.splits[run]
+        held_out = split.pairs(Part.VAL), split.pairs(Part.TEST)
+        if _is_sampled(self.graph):
+            val, test = (self._glance_at(run, p, _distances_of(p, points, space)) for p in held_out)
+            return Report(val.fit, {}, test)
+        distances, connected = space.all_distances(points).numpy(), split.targets > 0
+        val, test = (self._glance_at(run, p, distances[p.first, p.second]) for p in held_out)
         embedding = distortions(self.graph.hops[connected], distances[connected])
-        return Report(on_val.fit, embedding | reconstruction(self.graph, distances), on_test)
+        return Report(val.fit, embedding | reconstruction(self.graph, distances), test)
 
     def _glance_at(self, run: int, pairs: Pairs, distances: NDArray[np.float64]) -> Glance:
         slope, intercept = self.distance_head(run)
@@ -136,6 +137,10 @@ class DistancePrediction(Task):
         errors = np.abs(predicted - pairs.hops)
         node_errors = mean_by_node(pairs.first, pairs.second, errors, self.graph.nodes)
         return Glance(fit_of(pairs.hops, predicted), node_errors)
+
+
+def _is_sampled(graph: Graph) -> bool:
+    return graph.nodes > ALL_PAIRS_UP_TO
 
 
 def _distances_of(pairs: Pairs, points: Tensor, space: Space) -> NDArray[np.float64]:

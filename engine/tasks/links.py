@@ -1,6 +1,7 @@
 """Link prediction (`lp`): tell held-out edges from non-edges by their length."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -14,8 +15,8 @@ from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
 from engine.spec import RunSpec
 from engine.tasks.edge_split import MIN_EDGES, EdgeSplit, Examples, draw_non_edges, held_out_sizes
+from engine.tasks.listed_pairs import ListedPairs
 from engine.tasks.negatives import Negatives
-from engine.tasks.pair_squares import PairSquares
 from engine.tasks.task import Glance, Report, Streams, Task, mean_by_node
 
 FERMI_DIRAC_RADIUS = 2.0
@@ -46,9 +47,9 @@ class LinkPrediction(Task):
         random, train = Streams.of(self._spec.seed).training_negatives, split.train
         self.negatives = Negatives(graph.nodes, train, random)
 
-        def squares(*pairs: np.ndarray) -> PairSquares:
-            together = np.concatenate(pairs)
-            return PairSquares(together, graph.nodes, device, lorentzian=encoder.lorentzian)
+        def squares(*pairs: np.ndarray) -> Callable[..., Tensor]:
+            listed = ListedPairs(np.concatenate(pairs), graph.nodes, device)
+            return partial(listed.squares, lorentzian=encoder.lorentzian)
 
         self._trained = squares(train, graph.nodes + self.negatives.places)
         # The training curve is taken on a sample as large as the validation set.
@@ -62,8 +63,7 @@ class LinkPrediction(Task):
 
     @classmethod
     def memory(cls, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
-        width = specs[0].dim + specs[0].extra_dims
-        return (len(graph.edges) + graph.nodes) * (600 + len(specs) * (40 * width + 500))
+        return ListedPairs.memory(2 * (len(graph.edges) + graph.nodes), specs)
 
     @classmethod
     def check(cls, graph: Graph, spec: RunSpec) -> None:

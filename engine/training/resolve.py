@@ -60,7 +60,7 @@ def _preset(graph: Graph, spec: RunSpec, *, asked: RunSpec) -> dict[str, Any]:
     if spec.preset == "tuned":
         return tuned_settings(graph, spec)
     # A flat twin that the authors never ran borrows its sibling's setting.
-    return paper_settings(graph.name, spec if paper_row(graph.name, spec) else asked)
+    return paper_settings(graph, spec if paper_row(graph, spec) else asked)
 
 
 def _check_feature_changes(graph: Graph, spec: RunSpec) -> None:

@@ -7,7 +7,8 @@ from typing import Any
 from engine.graphs.features import has_sparse_features
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
-from engine.tasks.regression import TRAIN_PER_DEPTH, is_wide_tree
+from engine.tasks.regression import is_wide_tree
+from engine.training.protocol import protocol
 
 _SEARCHED = json.loads(resources.files("engine.training").joinpath("tuned.json").read_text("utf-8"))
 _ENOUGH_COLUMNS = 32
@@ -21,8 +22,6 @@ _READING_STRUCTURAL_FEATURES = {
 }  # fmt: skip
 
 
-_FEW_LABELS = ("cora", "citeseer", "pubmed")
-_CLASSED_BY_DEPTH = ("tree", "wide-tree", "tree1111")
 # The inputs and the budget are the same for every model, so that twins differ in geometry alone.
 _BY_REGIME: dict[str, dict[str, Any]] = {
     "lp-words": {"epochs": 150, "scaling": "tf-idf"},
@@ -42,7 +41,7 @@ def regime(graph: Graph, spec: RunSpec) -> str:
     if task in ("pdp", "nr"):
         # Regression from 20 labels a depth needs far stronger regularising than from 70% of nodes.
         return "nr-few-labels" if task == "nr" and is_wide_tree(graph) else task
-    if task == "nc" and _protocol(graph, spec)["classes"] == "depth":
+    if task == "nc" and protocol(graph, spec)["classes"] == "depth":
         return "nc-depth"
     if graph.features is None or spec.features == "structural" or spec.model == "points":
         return f"{task}-bare"
@@ -56,15 +55,7 @@ def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     if spec.task in ("pdp", "nr"):
         return _for_hops(graph, spec)
     kind = regime(graph, spec)
-    return _BY_REGIME[kind] | _SEARCHED.get(kind, {}).get(spec.model, {}) | _protocol(graph, spec)
-
-
-def _protocol(graph: Graph, spec: RunSpec) -> dict[str, Any]:
-    """The microscope paper's classes and splits, on its graphs."""
-    key, chosen = graph.name.partition(":")[0], "classes" in spec.model_fields_set
-    if spec.classes == "depth" or (not chosen and key in _CLASSED_BY_DEPTH):
-        return {"classes": "depth", "labels_per_class": TRAIN_PER_DEPTH * is_wide_tree(graph)}
-    return {"classes": "labels", "labels_per_class": TRAIN_PER_DEPTH * (key in _FEW_LABELS)}
+    return _BY_REGIME[kind] | _SEARCHED.get(kind, {}).get(spec.model, {}) | protocol(graph, spec)
 
 
 def _is_near_tree(graph: Graph) -> bool:

@@ -1,5 +1,6 @@
-"""Squared distances of listed pairs, for a whole stack and with a gradient."""
+"""Distances of listed pairs, for a whole stack and with a gradient."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,40 +10,53 @@ from torch import Tensor
 from engine.geometry.functions import asinh, dot, haversine, norm
 from engine.geometry.space import RADIUS_LIMIT, Space
 from engine.models.sparse_map import SparseMap, selection, transposed
-from engine.tasks.edge_split import Pairs
+from engine.spec import RunSpec
 
 _SHORTEST_DISTANCE = 1e-5
 """Twin nodes coincide, and at zero a square root has no slope."""
 
 
-class PairSquares:
+class ListedPairs:
     """Pairs name nodes, or from `nodes` up the places in an order that is given with the points.
+
+    `order` has the node at each place, and under that each node's place. Results are
+    `(runs, pairs)`, and points past the radius limit count as on it.
 
     The half-angle form loses no digits, so float32 serves: it is all that the layers give.
     """
 
-    def __init__(self, pairs: Pairs, nodes: int, device: torch.device, *, lorentzian: bool) -> None:
+    def __init__(self, pairs: np.ndarray, nodes: int, device: torch.device) -> None:
         rows = nodes * (1 + int(pairs.max() >= nodes))
         first, second = (selection(np.ascontiguousarray(ends), rows) for ends in pairs.T)
         self._chords = SparseMap(first - second, device)
         self._ends = SparseMap(selection(pairs.T.ravel(), rows), device)
-        self._lorentzian = lorentzian
 
-    def __call__(self, points: Tensor, space: Space, order: Tensor | None = None) -> Tensor:
-        """`(runs, pairs)`: d², or the squared Lorentzian distance (2·cosh(√c·d) − 2)/c.
+    @staticmethod
+    def memory(pairs: int, specs: Sequence[RunSpec]) -> int:
+        """An upper estimate in bytes, with a loss on the pairs."""
+        return pairs * (300 + len(specs) * (12 * (specs[0].dim + specs[0].extra_dims) + 200))
 
-        Points past the radius limit count as on it. `order` has the node at each place, and under
-        that each node's place.
-        """
+    def distances(self, points: Tensor, space: Space, order: Tensor | None = None) -> Tensor:
+        haversines, scale = self._haversines(points, space, order)
+        return asinh((haversines + (scale * _SHORTEST_DISTANCE).square()).sqrt()) * (2 / scale)
+
+    def squares(
+        self, points: Tensor, space: Space, order: Tensor | None = None, *, lorentzian: bool
+    ) -> Tensor:
+        """d², or the squared Lorentzian distance (2·cosh(√c·d) − 2)/c."""
+        if lorentzian:
+            haversines, scale = self._haversines(points, space, order)
+            return haversines * (4 / scale.square())
+        distances = self.distances(points, space, order)
+        return distances * distances
+
+    def _haversines(
+        self, points: Tensor, space: Space, order: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
         scale = space.scale.float().view(-1, 1)
         lengths, chord_squares = _Triangles.apply(points.float(), order, self._chords, self._ends)
         radii = (scale * lengths).clamp(max=RADIUS_LIMIT)
-        haversines = haversine(radii, torch.sinh(radii), chord_squares)
-        if self._lorentzian:
-            return haversines * (4 / scale.square())
-        sinh = (haversines + (scale * _SHORTEST_DISTANCE).square()).sqrt()
-        distances = asinh(sinh) * (2 / scale)
-        return distances * distances
+        return haversine(radii, torch.sinh(radii), chord_squares), scale
 
 
 class _Triangles(torch.autograd.Function):

@@ -1,0 +1,19 @@
+"""The papers' classes and splits on their own graphs, which both presets keep."""
+
+from typing import Any
+
+from engine.graphs.graph import Graph
+from engine.spec import RunSpec
+from engine.tasks.regression import TRAIN_PER_DEPTH, is_wide_tree
+
+_FEW_LABELS = ("cora", "citeseer", "pubmed")
+_CLASSED_BY_DEPTH = ("tree", "wide-tree", "tree1111")
+
+
+def protocol(graph: Graph, spec: RunSpec) -> dict[str, Any]:
+    if spec.task != "nc":
+        return {}
+    key, chosen = graph.name.partition(":")[0], "classes" in spec.model_fields_set
+    if spec.classes == "depth" or (not chosen and key in _CLASSED_BY_DEPTH):
+        return {"classes": "depth", "labels_per_class": TRAIN_PER_DEPTH * is_wide_tree(graph)}
+    return {"classes": "labels", "labels_per_class": TRAIN_PER_DEPTH * (key in _FEW_LABELS)}
