@@ -12,7 +12,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 from torch import Tensor, nn
 from torch.nn import functional
 from torch_geometric.nn import SimpleConv
-from torch_geometric.utils import add_self_loops
+from torch_geometric.utils import add_self_loops, negative_sampling
 
 from engine.graphs.graph import Graph
 from engine.models.encoder import ACTIVATIONS
@@ -116,7 +116,7 @@ class PlainLinks(nn.Module):
         """Training loss and validation AUC."""
         points = self.encoder()
         if negatives is None:
-            negatives = torch.randint_like(self.edges, len(points))
+            negatives = negative_sampling(self.encoder.edges, len(points), self.edges.shape[1])
         loss = -functional.logsigmoid(self.logits(points, *self.edges)).mean()
         loss = loss - functional.logsigmoid(-self.logits(points, *negatives)).mean()
         logits = self.logits(self.encoder.without_dropout(points), *self.val_pairs)

@@ -34,7 +34,7 @@ class Snapshot:
     fit: Evaluation
     """On validation data; in a result's last frame, on test data."""
     picture: NDArray[np.float64]
-    """`(nodes, 2)` normal coordinates, centred on the graph's centre."""
+    """`(nodes, 2)` normal coordinates, centred on the graph's centre or on their mean."""
     node_errors: NDArray[np.float32]
 
     def __post_init__(self) -> None:

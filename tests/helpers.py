@@ -1,3 +1,4 @@
+import numpy as np
 import torch
 
 from engine.spec import RunSpec
@@ -11,7 +12,8 @@ CPU = torch.device("cpu")
 PLAIN = {
     "layers": 2, "hidden": 8, "activation": "tanh", "aggregation": "mean", "self_weight": 1,
     "dropout": 0, "weight_decay": 0, "feature_decay": 0, "gradient_clip": 0, "extra_dims": 0,
-    "learning_rate": 0.01, "epochs": 30,
+    "learning_rate": 0.01, "epochs": 30, "scaling": "none", "degree": "none",
+    "loss": "cross-entropy",
 }  # fmt: skip
 
 
@@ -44,6 +46,22 @@ def trained(graph, specs, device=CPU, before_step=lambda stack: None):
         before_step(stack)
         stack.step()
     return stack
+
+
+def outcome(stack):
+    """For each run, its stress by epoch; where the score moves in jumps, its last points."""
+    if stack.network.task.watched == "stress":
+        return stack.history()
+    with stack.evaluating() as network:
+        points = network.embed(None)[0].cpu().numpy()
+    # No distance feels a flat network's last bias, so Adam moves it by rounding errors alone.
+    return points - points.mean(axis=-1, keepdims=True)
+
+
+def assert_alike(ours, theirs, share):
+    """Coordinates pass through zero, so theirs are compared with the largest."""
+    slack = share * np.abs(theirs).max() * (theirs.min() < 0)
+    np.testing.assert_allclose(ours, theirs, rtol=share, atol=slack)
 
 
 def random_points(*shape, seed=0, spread=1.0):

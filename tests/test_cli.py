@@ -1,4 +1,5 @@
 import csv
+import itertools
 import json
 
 import numpy as np
@@ -36,6 +37,23 @@ def test_sweep_takes_lists():
         ("hybonet-flat", 0),
         ("gcn", 0),
     }
+
+
+def test_links_and_classes_give_their_own_scores_and_the_embeddings_stress():
+    links, classes = (run(f"train tree:3,4 --task {t} --epochs 5 --json") for t in ("lp", "nc"))
+    assert "cuts this graph apart" in links.stderr
+    for done, names in [(links, {"auc", "ap"}), (classes, {"macro_f1", "accuracy"})]:
+        result = json.loads(done.stdout)
+        assert set(result["val"]) == set(result["test"]) == set(result["constant"]["test"]) == names
+        assert min(result["embedding"][name] for name in ("embedding_stress", "normalised_stress"))
+
+
+def test_noise_and_gamma_are_swept_beside_the_flat_twin():
+    command = "sweep tree:3,3 --task lp --noise 0,0.5 --gamma 0,1 --seeds 1 --epochs 3"
+    specs = [entry["spec"] for entry in json.loads(run(f"{command} --json").stdout)["runs"]]
+    swept = [(spec["noise"], spec["gamma"], spec["curvature"]) for spec in specs]
+    assert swept == list(itertools.product([0, 0.5], [0, 1], [0, 1]))
+    assert "of 4 values of noise and γ" in run(command).stdout
 
 
 def test_tables():

@@ -3,21 +3,22 @@
 import torch
 from torch import Tensor
 
+from engine.geometry.functions import norm
 from engine.geometry.space import Space
 
-_SAMPLED_PAIRS = 1000
+_SAMPLED_PAIRS, _SAMPLED_NODES, _STEPS_TO_THE_MEAN = 1000, 1000, 3
 _FIRST_ITERATIONS, _LATER_ITERATIONS = 30, 2
 
 
 class Camera:
-    """Follows one run from frame to frame, with one node held at the centre.
+    """Follows one run from frame to frame, with one node, or else the mean point, at the centre.
 
     In two dimensions the picture is an isometric copy. In more, it is the hyperboloid's shadow on
     the plane of the two principal directions. That plane is nudged on from the last frame and not
     solved afresh, since nearly equal directions would otherwise swap and make the picture jump.
     """
 
-    def __init__(self, centre: int, nodes: int) -> None:
+    def __init__(self, centre: int | None, nodes: int) -> None:
         self._centre = centre
         self._generator = torch.Generator().manual_seed(0)
         self._pairs = torch.randint(nodes, (2, _SAMPLED_PAIRS), generator=self._generator)
@@ -57,8 +58,21 @@ class Camera:
         return float((shown[apart] / true[apart] - 1).abs().mean()) if apart.any() else 0.0
 
 
-def centre_on(space: Space, points: Tensor, node: int) -> Tensor:
-    """The isometric copy of `points` that has `node` at the origin."""
+def centre_on(space: Space, points: Tensor, node: int | None) -> Tensor:
+    """The isometric copy of `points` that has `node`, or without one their mean, at the origin."""
+    if node is None:
+        return space.translate(-_mean_point(space, points), points)
     centred = space.translate(-points[:, node : node + 1], points)
     centred[:, node] = 0
     return centred
+
+
+def _mean_point(space: Space, points: Tensor) -> Tensor:
+    """A few steps towards the Fréchet mean. Curvature makes a whole step overshoot."""
+    some = points[:, :: -(-points.shape[1] // _SAMPLED_NODES)]
+    mean = some.mean(dim=1, keepdim=True)
+    for _ in range(_STEPS_TO_THE_MEAN):
+        seen = space.translate(-mean, some)
+        damping = 1 + space.scale * norm(seen).mean() / 2
+        mean = space.translate(mean, seen.mean(dim=1, keepdim=True) / damping)
+    return mean

@@ -86,6 +86,7 @@ class NodeClassification(Task):
     metrics = ("macro_f1", "accuracy")
     watched = "macro_f1"
     settings = frozenset({"loss", "margin", "balance", "classes", "labels_per_class"})
+    keeps_centre = False
 
     def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
         super().__init__(graph, encoder, seeds)

@@ -37,6 +37,7 @@ class LinkPrediction(Task):
     watched = "auc"
     settings = frozenset({"loss", "margin", "extra_dims"})
     embeds_at_limit = True
+    keeps_centre = False
     hides_edges = True
 
     def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:

@@ -63,6 +63,8 @@ class Task(nn.Module):
     """Whether the loss sees points through the radius limit."""
     needs_clipping: ClassVar[bool] = False
     """Whether points must come within that limit already."""
+    keeps_centre: ClassVar[bool] = True
+    """Whether the graph's central node can be expected in the middle of the points."""
     hides_edges: ClassVar[bool] = False
     """Whether `visible` depends on the seed."""
 

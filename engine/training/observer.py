@@ -23,7 +23,8 @@ class Observer:
 
     def __init__(self, graph: Graph, stack: Stack) -> None:
         self._graph, self._stack = graph, stack
-        self._cameras = [Camera(graph.centre, graph.nodes) for _ in stack.specs]
+        centre = graph.centre if stack.network.task.keeps_centre else None
+        self._cameras = [Camera(centre, graph.nodes) for _ in stack.specs]
 
     def snapshots(self, runs: list[int]) -> dict[int, tuple[Snapshot, NDArray[np.float64]]]:
         """The runs as they are now, each with its full points; none for one that is not finite."""

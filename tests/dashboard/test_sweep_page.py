@@ -38,3 +38,14 @@ def test_an_example_starts_at_once_and_a_stopped_sweep_continues(page):
     expect(page.get_by_text("Stopped early")).to_be_visible()
     page.get_by_role("button", name="Continue").click()
     expect(page.get_by_text("Training on")).to_be_visible()
+
+
+def test_link_prediction_is_swept_along_the_noise(page):
+    page.goto("/sweep?graph=tree:3,4&task=lp&model=hgcn&along=noise&noise=0,1,2&seeds=1&epochs=20")
+    expect(page.get_by_text("Best on validation, of 3 values of noise")).to_be_visible()
+    expect(page.locator(".ytitle")).to_contain_text("Test AUC ↑")
+    traces = page.locator(".js-plotly-plot").evaluate(TRACES)
+    assert len(traces["HGCN, dim 2, c = 1"]) == len(traces["HGCN, dim 2, flat"]) == 3
+    page.get_by_label("Metric").click()
+    page.get_by_role("option", name="Normalised stress").click()
+    expect(page.locator(".ytitle")).to_contain_text("Normalised stress ↓")

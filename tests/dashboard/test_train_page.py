@@ -202,6 +202,30 @@ def test_a_bad_url_gives_a_message_and_starts_nothing(page, query, message):
     assert page.locator(".viewer").count() == button(page, "Pause").count() == 0
 
 
+def inked(page, chart):
+    """How many colours a chart's canvas has on it."""
+    pixels = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.buffer"
+    return page.locator(chart).last.evaluate(f"c => new Set(new Uint32Array(({pixels})(c))).size")
+
+
+def test_links_are_charted_and_their_held_out_edges_marked(page):
+    finish(page, "graph=tree:3,4&task=lp")
+    expect(page.locator(".scores").first).to_contain_text(re.compile(r"AUC ↑ .* AP ↑ .* stress"))
+    expect(page.locator(".legend")).to_contain_text("held-out edge")
+    expect(page.get_by_text("cuts this graph apart")).to_be_visible()
+    assert page.evaluate(f"{VIEWER}.heldOut.size") == 18
+    assert min(inked(page, chart) for chart in (".roc", ".precision", ".learning")) > 50
+
+
+def test_classes_get_a_confusion_matrix_for_each_twin(page):
+    finish(page, "graph=karate&task=nc")
+    expect(page.locator(".scores").last).to_contain_text("Macro-F1 ↑")
+    expect(page.locator(".confusion")).to_have_count(2)
+    assert inked(page, ".confusion") > 50
+    page.get_by_label("Colour by").select_option("error")
+    expect(page.locator(".legend")).to_contain_text("wrong")
+
+
 HOLD_COMPONENT_CALLS = """
 window.held = [];
 window.Blob = class extends Blob {

@@ -67,3 +67,11 @@ assert (given[0] == Space(0.1).all_distances(x).numpy()).all()
     environment = os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}
     done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
+
+
+@pytest.mark.parametrize("c", [0, 1, 4])
+def test_without_a_node_a_ring_is_centred_on_its_middle(c):
+    space, angles = Space(c), torch.arange(12).double() * torch.pi / 6
+    ring = 1.5 * torch.stack([angles.cos(), angles.sin()])
+    moved = space.translate(torch.tensor([[1.0], [-0.5]]).double(), ring)
+    assert centre_on(space, moved, None).norm(dim=0).tolist() == pytest.approx([1.5] * 12, abs=0.05)

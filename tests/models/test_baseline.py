@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from benchmarks.baseline import PlainDistances, PlainRegression
+from benchmarks.baseline import PLAIN_TASKS
 from engine.graphs.catalogue import load_named
 from engine.graphs.graph import Graph
 from tests.helpers import network_of
@@ -17,37 +17,42 @@ from tests.helpers import network_of
         ("tree", {"dim": 2}),  # several bands of pairs
         ("tree:3,3", {"task": "nr", "curvature": 0.3, "layers": 4, "last_activation": True}),
         ("tree:3,3", {"task": "nr", "aggregation": "sum", "self_weight": 0}),
+        ("tree:3,4", {"task": "nc", "classes": "labels", "dim": 5}),
+        *(("grid:9,9", {"task": "lp", "curvature": c, "dim": 16}) for c in (0, 1)),
     ],
 )
 def test_values_and_gradients_match(name, settings):
     graph = load_named(name)
     # geoopt's ball is an oracle only well inside its rim.
-    graph = Graph.from_edges(name, graph.edges, features=graph.features / 4, root=0)
-    network = network_of(graph, **settings)
-    on_distances = network.spec.task == "pdp"
-    plain = (PlainDistances if on_distances else PlainRegression)(
-        graph, network.spec, torch.float64
+    graph = Graph.from_edges(
+        name, graph.edges, features=graph.features / 4, labels=graph.labels, root=0
     )
+    network = network_of(graph, **settings)
+    task, twins, negatives = network.spec.task, [], []
+    plain = PLAIN_TASKS[task](graph, network.spec, torch.float64)
 
     linears = [
         (a.linear, b) for a, b in zip(network.encoder.layers, plain.encoder.layers, strict=True)
     ]
-    if on_distances:
+    if task == "pdp":
         network.task.slope.data += 0.3
         network.task.intercept.data += 0.2
         twins = [(network.task.slope, plain.slope), (network.task.intercept, plain.intercept)]
+    elif task == "lp":
+        network.task.draw_examples()
+        drawn = network.task.negatives
+        negatives = [drawn.order[0][drawn.places[drawn.weights > 0].T]]
     else:
         linears.append((network.task.head.linear, plain.head))
-        twins = []
     twins += [
         (getattr(a, part), getattr(b, part)) for a, b in linears for part in ("weight", "bias")
     ]
     for ours, theirs in twins:
         theirs.data = ours.data.double().view_as(theirs)
 
-    (loss, stress), (expected_loss, expected_val) = network(None), plain()
+    (loss, stress), (expected_loss, expected_val) = network(None), plain(*negatives)
     assert loss.item() == pytest.approx(expected_loss.item(), rel=1e-5)
-    assert stress[1].item() == pytest.approx(expected_val.item(), rel=1e-5)
+    assert stress[1].item() == pytest.approx(float(expected_val), rel=1e-5)
     (loss.sum() + expected_loss).backward()
     for ours, theirs in twins:
         scale = theirs.grad.abs().max().item()

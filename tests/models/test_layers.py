@@ -61,13 +61,15 @@ def test_gated_aggregation_has_the_right_gradient(graph):
     assert torch.autograd.gradcheck(edges.gated, inputs)
 
 
-@pytest.mark.parametrize(("model", "theirs"), [("gcn", GCNConv), ("gat", GATConv)])
-def test_flat_layers_equal_pygs(graph, model, theirs):
-    network = network_of(graph, model=model, layers=1, dim=3, aggregation="symmetric")
-    ours, layer, data = network.encoder.layers[0], theirs(4, 3), graph.to_pyg()
+@pytest.mark.parametrize(("model", "heads"), [("gcn", 1), ("gat", 1), ("gat", 2)])
+def test_flat_layers_equal_pygs(graph, model, heads):
+    settings = {"layers": 1, "dim": 6, "aggregation": "symmetric", "heads": heads}
+    network = network_of(graph, model=model, **settings)
+    layer = GCNConv(4, 6) if model == "gcn" else GATConv(4, 6 // heads, heads)
+    ours, data = network.encoder.layers[0], graph.to_pyg()
     layer.lin.weight.data, layer.bias.data = ours.weight[0], ours.bias.flatten()
     if model == "gat":
-        layer.att_dst.data, layer.att_src.data = ours.score_weight.view(2, 1, 1, 3)
+        layer.att_dst.data, layer.att_src.data = ours.score_weight.view(1, heads, 2, -1).unbind(2)
     assert_close(points_of(network).float(), layer(data.x, data.edge_index))
 
 

@@ -5,7 +5,8 @@ from scipy.spatial.distance import cdist
 
 from engine import Graph, InputError, RunSpec, load_graph, sweep, train
 from engine.models import MODELS
-from engine.tasks.distances import PairSplit
+from engine.tasks import distances, pair_split
+from engine.tasks.pair_split import PairSplit, SampledSplit
 from engine.tasks.regression import NodeSplit
 from engine.tasks.task import Part
 from tests.helpers import network_of, plain
@@ -104,3 +105,30 @@ def test_the_default_untangles_a_tree_that_its_flat_twin_cannot_fit():
     picture, labels = curved.final.picture[1:], np.array(load_graph("tree:4,4").labels[1:])
     directions = picture / np.linalg.norm(picture, axis=1, keepdims=True)
     assert (labels[(directions @ directions[:4].T).argmax(axis=1)] == labels).mean() > 0.95
+
+
+def test_sampled_pairs_are_true_distinct_and_held_out_by_source():
+    graph = load_graph("grid:20,20")
+    split = SampledSplit(graph, 0, control=False)
+    sample, (train_pairs, val, test) = split.sample, (split.pairs(part) for part in Part)
+    assert np.array_equal(sample.hops, graph.hops[sample.first, sample.second])
+    assert len(set(map(frozenset, zip(sample.first, sample.second, strict=True)))) == 4800
+    assert len({*train_pairs.first, *val.first, *test.first}) == 200
+    assert [len(set(pairs.first)) for pairs in (train_pairs, val, test)] == [140, 30, 30]
+
+
+@pytest.mark.parametrize("edges", [load_graph("grid:20,20").edges, [(0, i) for i in range(1, 5)]])
+def test_a_sampled_score_estimates_the_one_over_all_unseen_pairs(monkeypatch, edges):
+    monkeypatch.setattr(distances, "ALL_PAIRS_UP_TO", 100)
+    monkeypatch.setattr(pair_split, "_SAMPLED_A_NODE", 40)
+    monkeypatch.setattr(pair_split, "_SOURCES", 100)
+    graph = Graph.from_edges("large", edges, names=range(400))
+    result = train(graph, plain(model="points", curvature=0, epochs=150, learning_rate=0.1))
+    assert result.val["stress"] == pytest.approx(result.history[:, 1].min(), rel=1e-3, abs=1e-7)
+    if len(edges) > 100:
+        (slope, intercept), apart = result.final.head, graph.hops > 0
+        trained_on = np.unique(SampledSplit(graph, 0, control=False).pairs(Part.TRAIN).first)
+        apart[trained_on] = apart[:, trained_on] = False
+        predicted = slope * cdist(result.points, result.points)[apart] + intercept
+        over_all = np.mean((predicted / graph.hops[apart] - 1) ** 2)
+        assert result.test["stress"] == pytest.approx(over_all, rel=0.2)

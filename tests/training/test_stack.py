@@ -7,14 +7,16 @@ import torch
 from engine.graphs.catalogue import load_named
 from engine.graphs.graph import Graph
 from engine.models import MODELS
+from engine.tasks import TASKS
 from engine.training.stack import State
-from tests.helpers import gentle, network_of, plain, trained
+from tests.helpers import assert_alike, gentle, network_of, outcome, plain, trained
 
 CURVED = [name for name, kind in MODELS.items() if kind.curved]
-CELLS = [(t, m) for t in ("pdp", "nr") for m in MODELS if (t, m) != ("nr", "points")]
+CELLS = [(task, model) for task in TASKS for model, kind in MODELS.items() if kind.serves(task)]
 
 
 def assert_finite(network):
+    network.task.draw_examples()
     loss, stress = network(None)
     loss.backward()
     assert stress.isfinite().all()
@@ -25,13 +27,17 @@ def assert_finite(network):
 def test_a_stacked_run_matches_its_solo_run(small_tree, task, model):
     common = {"task": task, "model": model, "dropout": 0.2, "gradient_clip": 0.1, **gentle(model)}
     curvatures = [0.3 if model == "hybonet" else 0, 1, 10]
-    specs = [plain(**common, attention=True, curvature=c, seed=s) for s, c in enumerate(curvatures)]
-    together = trained(small_tree, specs).history()
-    for spec, history in zip(specs, together, strict=True):
-        np.testing.assert_allclose(trained(small_tree, [spec]).history()[0], history, rtol=1e-3)
-    among_others = trained(small_tree, [specs[0], specs[2].but(seed=7), specs[1].but(seed=8)])
-    assert np.array_equal(among_others.history()[0], together[0])
-    assert not np.allclose(together[0], together[1], rtol=1e-3)
+    specs = [plain(**common, attention=True, curvature=c) for c in curvatures]
+    others = [specs[0], specs[2], specs[1].but(curvature=2)]
+    if not TASKS[task].hides_edges:
+        specs = [spec.but(seed=seed) for seed, spec in enumerate(specs)]
+        others[1:] = [spec.but(seed=7) for spec in others[1:]]
+    together = outcome(trained(small_tree, specs))
+    for spec, ours in zip(specs, together, strict=True):
+        assert_alike(outcome(trained(small_tree, [spec]))[0], ours, 1e-3)
+    assert np.array_equal(outcome(trained(small_tree, others))[0], together[0])
+    if MODELS[model].curved or not TASKS[task].hides_edges:
+        assert not np.allclose(together[0], together[1], rtol=1e-3)
 
 
 @pytest.mark.parametrize("model", CURVED)
@@ -47,7 +53,7 @@ def test_losses_and_gradients_are_finite(small_tree, model, dim, c):
 def test_huge_and_zero_features_give_finite_gradients(small_tree, task, model, factor, extras):
     features = small_tree.features * factor
     features[::3] = 0
-    graph = Graph.from_edges("loud", small_tree.edges, features=features)
+    graph = Graph.from_edges("loud", small_tree.edges, features=features, labels=small_tree.labels)
     assert_finite(
         network_of(graph, task=task, model=model, attention=extras, local_aggregation=extras)
     )

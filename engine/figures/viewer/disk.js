@@ -84,12 +84,12 @@ function traceGeodesic(pen, lens, a, b) {
 function drawNodes(context, lens, graph, colouring) {
   const groups = colouring.colours.map(() => []);
   for (let node = 0; node < graph.size; node++) groups[colouring.of(node)].push(node);
-  const smallest = Math.min(Math.max(26 / Math.sqrt(graph.size), 1), 4);
+  const smallest = Math.min(Math.max(26 / Math.sqrt(graph.size), 1), 4), swell = Math.min(110 / Math.sqrt(graph.size), 3.5);
   groups.forEach((nodes, index) => {
     context.fillStyle = colouring.colours[index];
     for (const node of nodes) {
       const { x, y } = lens.pixels[node];
-      const radius = smallest + 3.5 * lens.magnification(node);
+      const radius = smallest + swell * lens.magnification(node);
       if (radius < 1.7) {
         context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
       } else {
