@@ -75,7 +75,7 @@ SEARCHES = {
     "nr-few-labels": Search(
         [("wide-tree", 2, 1), ("wide-tree", 3, 1)], 6, 32, _REGRESSION_CHOICES, _REGRESSIONS, 0.05
     ),
-    "lp-words": _around(
+    "lp-wide": _around(
         ["cora", "citeseer"], 2, 10,
         [
             {"dropout": 0.5, "weight_decay": 1e-3},
@@ -109,7 +109,7 @@ SEARCHES = {
         self_weight=[1, 16, 64],
         weight_decay=[0, 1e-3, 0.01],
     ),
-    "nc-words": _around(
+    "nc-wide": _around(
         ["cora", "citeseer"], 3, 10,
         [
             {"layers": 2, "dropout": 0.6, "weight_decay": 5e-3},

@@ -70,10 +70,6 @@ def is_sparse(shape: tuple[int, ...], filled: int) -> bool:
     return columns >= _SPARSE_FROM_COLUMNS and filled <= _SPARSE_UP_TO_SHARE * nodes * columns
 
 
-def has_sparse_features(graph: Graph) -> bool:
-    return graph.features is not None and is_sparse(graph.features.shape, _filled(graph))
-
-
 def scaled(table: Table, scaling: str) -> Table:
     match scaling:
         case "sum":

@@ -4,7 +4,6 @@ import json
 from importlib import resources
 from typing import Any
 
-from engine.graphs.features import has_sparse_features
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
 from engine.tasks.regression import is_wide_tree
@@ -13,7 +12,7 @@ from engine.training.protocol import protocol
 _SEARCHED = json.loads(resources.files("engine.training").joinpath("tuned.json").read_text("utf-8"))
 _ENOUGH_COLUMNS = 32
 _ROOM_TO_UNTANGLE = 5
-_FULL_RATE_DIMS = 8
+_FULL_RATE_DIMS = _ROOMY_DIMS = 8
 _NEAR_TREE_EDGES_A_NODE = 1.2
 # The search's graphs have noise for features, so it teaches these two models to ignore them.
 _READING_STRUCTURAL_FEATURES = {
@@ -24,11 +23,11 @@ _READING_STRUCTURAL_FEATURES = {
 
 # The inputs and the budget are the same for every model, so that twins differ in geometry alone.
 _BY_REGIME: dict[str, dict[str, Any]] = {
-    "lp-words": {"epochs": 150, "scaling": "tf-idf"},
+    "lp-wide": {"epochs": 150, "scaling": "tf-idf"},
     "lp-tree": {"epochs": 250, "scaling": "standard"},
     "lp": {"epochs": 250, "scaling": "standard", "degree": "log"},
     "lp-bare": {"epochs": 200, "degree": "log"},
-    "nc-words": {"epochs": 150, "scaling": "length"},
+    "nc-wide": {"epochs": 150, "scaling": "length"},
     "nc": {"epochs": 500, "scaling": "standard", "degree": "log"},
     "nc-bare": {"epochs": 200, "degree": "log"},
     "nc-depth": {"epochs": 400},
@@ -45,8 +44,8 @@ def regime(graph: Graph, spec: RunSpec) -> str:
         return "nc-depth"
     if graph.features is None or spec.features == "structural" or spec.model == "points":
         return f"{task}-bare"
-    if has_sparse_features(graph):
-        return f"{task}-words"
+    if graph.features.shape[1] >= _ENOUGH_COLUMNS:
+        return f"{task}-wide"
     return "lp-tree" if task == "lp" and _is_near_tree(graph) else task
 
 
@@ -55,7 +54,10 @@ def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     if spec.task in ("pdp", "nr"):
         return _for_hops(graph, spec)
     kind = regime(graph, spec)
-    return _BY_REGIME[kind] | _SEARCHED.get(kind, {}).get(spec.model, {}) | protocol(graph, spec)
+    settings = _BY_REGIME[kind] | _SEARCHED.get(kind, {}).get(spec.model, {})
+    if spec.dim < _ROOMY_DIMS:  # Groups have to find their way round one another.
+        settings |= {"epochs": 2 * settings["epochs"], "extra_dims": _ROOMY_DIMS - spec.dim}
+    return settings | protocol(graph, spec)
 
 
 def _is_near_tree(graph: Graph) -> bool:

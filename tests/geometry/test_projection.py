@@ -7,7 +7,7 @@ import torch
 from torch.testing import assert_close
 
 from engine.errors import InputError
-from engine.geometry.projection import Camera
+from engine.geometry.projection import Camera, centre_on
 from engine.geometry.space import Space
 from engine.geometry.umap_projection import start_umap
 from tests.helpers import random_points
