@@ -18,6 +18,9 @@ CATEGORICAL = (
 CURVED_SERIES = (CURVED, "#009e73", "#8b6bd6", "#cc79a7", "#56b4e9")
 """For several curvatures in one chart; none can be taken for `FLAT`."""
 
+NEIGHBOURHOODS = ("#009e73", "#8b6bd6", "#b5a300", "#d9609f")
+"""One for each of `proximity.KINDS`, in that order; none can be taken for `CURVED` or `FLAT`."""
+
 SEQUENTIAL = (
     "#6a4fb3", "#5466b8", "#3c7cb4", "#2690a8", "#1ba297",
     "#3ab07f", "#6fb95e", "#a9ba38", "#e0b000",

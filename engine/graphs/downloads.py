@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -132,8 +133,13 @@ def _how_to_get(files: list[DataFile], reason: str) -> str:
         f"Could not download {first.name}: {reason}. "
         f"Get it from {first.source} and save it as {first.kept}, then load the graph again."
     ]
-    if others:
-        lines += ["The same folder also needs:", *(file.source for file in others)]
+    for folder, group in groupby(others, lambda file: file.kept.parent):
+        if folder == first.kept.parent:
+            lines += ["The same folder also needs:", *(file.source for file in group)]
+        else:
+            wanted = list(group)
+            names, source = ", ".join(f.name for f in wanted), wanted[0].source.rpartition("/")[0]
+            lines.append(f"{folder} needs {names} from {source}/")
     return "\n".join(lines)
 
 

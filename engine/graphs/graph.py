@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from engine.errors import InputError
+from engine.graphs.folds import Fold
 
 if TYPE_CHECKING:
     from torch_geometric.data import Data
@@ -42,6 +43,8 @@ class Graph:
     """`(arcs, 2)`: distinct pairs (from, to) without self-loops, sorted; None when undirected."""
     signs: NDArray[np.int8] | None = None
     """+1 or −1 for each arc, or None."""
+    folds: tuple[Fold, ...] = ()
+    """Published splits of the arcs."""
 
     @classmethod
     def from_edges(
@@ -100,8 +103,8 @@ class Graph:
         return replace(self, remarks=(*self.remarks, remark))
 
     def undirected(self) -> "Graph":
-        """The graph without direction and signs. No array is copied."""
-        return replace(self, arcs=None, signs=None) if self.directed else self
+        """The graph without direction, signs and folds. No array is copied."""
+        return replace(self, arcs=None, signs=None, folds=()) if self.directed else self
 
     @property
     def directed(self) -> bool:
@@ -152,9 +155,6 @@ class Graph:
     def notes(self) -> tuple[str, ...]:
         """What a user should know before reading results on this graph."""
         notes = list(self.remarks)
-        if self.directed:
-            signs = "" if self.signs is None else " and signs"
-            notes.append(f"The graph is directed, but the tasks ignore its directions{signs}.")
         if (count := int(self.components.max()) + 1) > 1:
             notes.append(
                 f"The graph has {count:,} components. Distances and depths across components do "
@@ -169,8 +169,10 @@ class Graph:
         header = [self.names, self.labels, self.root, len(self.edges), shape]
         if self.arcs is not None:
             header.append(len(self.arcs))
+        parts = [pairs for fold in self.folds for pairs in vars(fold).values()]
+        header += map(len, parts)
         digest = hashlib.sha256(json.dumps(header).encode())
-        for array in (self.edges, self.features, self.arcs, self.signs):
+        for array in (self.edges, self.features, self.arcs, self.signs, *parts):
             if array is not None:
                 digest.update(array.tobytes())
         return digest.hexdigest()[:24]

@@ -98,6 +98,8 @@ class Store:
             "signs": graph.signs,
             "about": np.frombuffer(to_json(about), dtype=np.uint8),
         }
+        for number, fold in enumerate(graph.folds):
+            arrays |= {f"folds.{number}.{part}": pairs for part, pairs in vars(fold).items()}
         _write(path, safetensors.save({k: v for k, v in arrays.items() if v is not None}))
 
 

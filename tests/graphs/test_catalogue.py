@@ -126,6 +126,26 @@ def test_tree1111_has_standard_normal_features_that_owe_nothing_to_the_parent():
     assert graph.features[graph.edges].prod(axis=1).mean() == pytest.approx(0, abs=0.005)
 
 
+@pytest.mark.parametrize(("name", "communities"), [("digraph", 4), ("digraph:2000,7", 7)])
+def test_the_digraph_has_communities_hubs_and_signs_to_learn(name, communities):
+    graph = load_graph(name)
+    assert (graph.features, len(set(graph.labels)), graph.notes) == (None, communities, ())
+    sources, targets = np.array(graph.labels)[graph.arcs.T]
+    within = sources == targets
+    assert 0.85 < within.mean() < 0.95
+    assert 3 < len(graph.arcs) / graph.nodes < 5
+    assert 1.1 < len(graph.arcs) / len(graph.edges) < 1.2
+    popularity = np.sort(np.bincount(graph.arcs[:, 1]))
+    assert popularity[-graph.nodes // 10 :].sum() > len(graph.arcs) / 2
+
+    positive = graph.signs > 0
+    assert 0.7 < positive.mean() < 0.8
+    assert positive[within].mean() > 0.5 > positive[~within].mean()
+    # Among arcs within communities, the target alone nearly decides the sign.
+    votes = np.bincount(graph.arcs[within, 1], graph.signs[within])
+    assert np.abs(votes).sum() > 0.9 * within.sum()
+
+
 def test_every_entry_is_in_the_manual_and_has_a_title_of_its_own():
     manual = (Path(__file__).parents[2] / "docs/data.md").read_text("utf-8")
     assert not [key for key in CATALOGUE if f"\n| `{key}`" not in manual]

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
@@ -75,7 +76,7 @@ def test_addresses_and_hashes_are_the_manifests(data):
     with (data / "MANIFEST.tsv").open() as file:
         manifest = {row["path"]: row for row in csv.DictReader(file, delimiter="\t")}
     folders = {CATALOGUE[key].folder for key in DOWNLOADED}
-    assert folders == {path.split("/")[0] for path in manifest} - {"cora_dhypr_folds"}
+    assert folders | {"cora_dhypr_folds"} == {path.split("/")[0] for path in manifest}
     for folder in folders:
         needed, optional = files_of(folder)
         for file in (needed | optional).values():
@@ -83,7 +84,7 @@ def test_addresses_and_hashes_are_the_manifests(data):
                 assert f"`{file.git_blob}`" in (data / "README.md").read_text("utf-8")
                 assert file.url.removesuffix(file.name) in next(iter(needed.values())).url
             else:
-                row = manifest[f"{folder}/{file.name}"]
+                row = manifest[f"{file.folder}/{file.name}"]
                 assert (file.url, file.sha256) == (row["url"], row["sha256"])
 
 
@@ -143,6 +144,34 @@ def test_arc_lists_are_what_networkx_reads(data, name):
     file = files_of(CATALOGUE[name].folder)[0]["arcs"]
     theirs = nx.read_edgelist(data / file.folder / file.name, "%", create_using=nx.DiGraph)
     assert named_pairs(load_graph(name)) == {(a, b) for a, b in theirs.edges if a != b}
+
+
+def test_coras_folds_are_the_published_lists_and_split_its_arcs(data):
+    graph = load_graph("cora-directed")
+    names = np.array(graph.names)
+    assert len(graph.folds) == 10
+    for number, fold in enumerate(graph.folds):
+        for pairs, file in [
+            (fold.train, "train"),
+            (fold.val, "val_pos"),
+            (fold.val_negatives, "val_neg"),
+            (fold.test, "test_pos"),
+            (fold.test_negatives, "test_neg"),
+        ]:
+            published = (data / f"cora_dhypr_folds/fold_{number}/{file}_edges.txt").read_text()
+            assert (names[pairs].ravel().tolist(), pairs.dtype) == (published.split(), np.int64)
+        arcs = np.concatenate([fold.train, fold.val, fold.test])
+        assert sorted(arcs.tolist()) == graph.arcs.tolist()
+
+
+def test_folds_enter_the_digest_and_the_store_and_go_with_direction(cache):
+    graph = load_graph("cora-directed")
+    variants = [replace(graph, folds=folds) for folds in (graph.folds, graph.folds[::-1], ())]
+    assert len({variant.digest for variant in variants}) == 3
+    assert graph.undirected().folds == ()
+    train(graph, RunSpec(task="nr", epochs=1, hidden=8))
+    stored = load_file(cache / f"graphs/{graph.digest}.safetensors")
+    assert np.array_equal(stored["folds.9.test_negatives"], graph.folds[9].test_negatives)
 
 
 def test_blogs_link_to_their_own_side():
@@ -205,8 +234,6 @@ def test_direction_can_be_dropped_but_not_made_up():
     assert load_graph("wiki", directed=True) is directed
     assert (undirected.arcs, undirected.signs) == (None, None)
     assert undirected.edges is directed.edges
-    assert "directed" in directed.notes[0]
-    assert "directed" not in " ".join(undirected.notes)
     with pytest.raises(InputError, match="cora is undirected"):
         load_graph("cora", directed=True)
 

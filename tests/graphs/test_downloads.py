@@ -173,6 +173,17 @@ def test_offline_the_message_names_every_missing_file(mirror, cache, monkeypatch
     assert not mirror.asked
 
 
+def test_offline_the_message_says_which_folder_each_file_goes_to(mirror, cache, monkeypatch):
+    monkeypatch.setenv("HYPERLENS_OFFLINE", "1")
+    with pytest.raises(InputError) as refusal:
+        load_graph("cora-directed")
+    first, *folds = str(refusal.value).splitlines()
+    assert f"save it as {cache / 'data/cora_directed/cora.cites'}" in first
+    assert len(folds) == 10
+    assert folds[3].startswith(f"{cache / 'data/cora_dhypr_folds/fold_3'} needs train_edges.txt, ")
+    assert folds[3].endswith(f":{mirror.server_port}/cora_dhypr_folds/fold_3/")
+
+
 @pytest.mark.parametrize("folder", ["by-hand", "cache/data"])
 @pytest.mark.parametrize(
     ("name", "file"),

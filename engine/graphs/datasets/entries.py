@@ -72,6 +72,13 @@ CATALOGUE = {
         "After Katsman and Gilbert 2025",
         generators.tree1111,
     ),
+    "digraph": Entry(
+        "Signed digraph",
+        "Communities whose members mostly point to the popular among their own, for or against.",
+        "Generated, after the homophily and preferential attachment that D-HYPR models",
+        generators.digraph,
+        (Size("nodes", 300, 40, 20_000), Size("communities", 4, 2, 8)),
+    ),
     "karate": Entry(
         "Karate club",
         "Friendships in a club that split in two.",
@@ -150,9 +157,10 @@ CATALOGUE = {
     ),
     "cora-directed": Entry(
         "Cora, directed",
-        "Cora's citations alone. As in D-HYPR, an arc runs from the cited paper to the citing one.",
-        _CORA,
-        pair_lists.directed,
+        "Cora's citations alone, with D-HYPR's ten folds. As there, an arc runs from the cited "
+        "paper to the citing one.",
+        f"{_CORA}; folds by Zhou et al. 2022",
+        pair_lists.folded,
         folder="cora_directed",
     ),
     "cora-ml": Entry(

@@ -12,11 +12,11 @@ def files_of(folder: str | None) -> tuple[dict[str, DataFile], dict[str, DataFil
     """The files that a data set needs, and those it can do without, by their keys."""
     needed: dict[str, DataFile] = {}
     optional: dict[str, DataFile] = {}
-    if folder:
-        table = _tables()[folder]
+    for name in [folder, *_tables()[folder].get("also", [])] if folder else []:
+        table = _tables()[name]
         for key, row in table["files"].items():
             url = table["address"] + row["file"]
-            file = DataFile(folder, url, row.get("sha256"), row.get("git_blob"))
+            file = DataFile(name, url, row.get("sha256"), row.get("git_blob"))
             (optional if row.get("optional") else needed)[key] = file
     return needed, optional
 

@@ -1,11 +1,13 @@
 """Data sets that are published as plain text, one pair of ids a line."""
 
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from engine.graphs.datasets.parts import numbered_classes, positions, whole_numbers
+from engine.graphs.folds import Fold
 from engine.graphs.graph import Graph
 
 
@@ -14,6 +16,17 @@ def directed(name: str, *, arcs: Path, labels: Path | None = None) -> Graph:
     ids, pairs = _numbered(whole_numbers(arcs))
     classes = labels.read_text("utf-8").splitlines() if labels else None
     return Graph.from_edges(name, pairs, names=ids, labels=classes, directed=True)
+
+
+def folded(name: str, *, arcs: Path, **lists: Path) -> Graph:
+    """`lists` has each part of each fold, under keys such as `train_0`."""
+    graph = directed(name, arcs=arcs)
+    ids, parts = np.array(graph.names, dtype=np.int64), [field.name for field in fields(Fold)]
+    folds = (
+        Fold(*(positions(ids, whole_numbers(lists[f"{part}_{number}"])) for part in parts))
+        for number in range(len(lists) // len(parts))
+    )
+    return replace(graph, folds=tuple(folds))
 
 
 def votes(name: str, *, votes: Path) -> Graph:
