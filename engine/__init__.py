@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from engine.errors import InputError
-    from engine.graphs.budget import Budget
-    from engine.graphs.delta import gromov_delta
     from engine.graphs.graph import Graph
     from engine.graphs.loading import load_graph
-    from engine.graphs.profile import inspect_graph
+    from engine.graphs.shape.budget import Budget
+    from engine.graphs.shape.delta import gromov_delta
+    from engine.graphs.shape.profile import inspect_graph
     from engine.results import RunResult, Snapshot
     from engine.runs.api import sweep, train
     from engine.runs.export import ball_coordinates
@@ -36,7 +36,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Budget": "graphs.budget",
+    "Budget": "graphs.shape.budget",
     "Graph": "graphs.graph",
     "InputError": "errors",
     "Job": "runs.job",
@@ -44,8 +44,8 @@ _HOMES = {
     "RunSpec": "spec",
     "Snapshot": "results",
     "ball_coordinates": "runs.export",
-    "gromov_delta": "graphs.delta",
-    "inspect_graph": "graphs.profile",
+    "gromov_delta": "graphs.shape.delta",
+    "inspect_graph": "graphs.shape.profile",
     "load_graph": "graphs.loading",
     "sweep": "runs.api",
     "train": "runs.api",

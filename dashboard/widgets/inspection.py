@@ -11,8 +11,8 @@ from engine.figures import profile_wording as wording
 from engine.figures.profile_charts import degree_figure, growth_figure
 from engine.figures.witness import Sketch, sums_figure
 from engine.graphs.graph import Graph
-from engine.graphs.inspector import Inspector
-from engine.graphs.profile import Profile
+from engine.graphs.shape.inspector import Inspector
+from engine.graphs.shape.profile import Profile
 
 _WAIT_BEFORE_NOTICE = 0.4
 """Seconds. Most graphs are done by then, and their page never flickers."""

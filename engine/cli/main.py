@@ -14,7 +14,7 @@ import typer
 from typer import Argument, Option
 
 from engine.errors import InputError
-from engine.graphs.budget import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Budget
+from engine.graphs.shape.budget import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Budget
 
 if TYPE_CHECKING:
     from engine.graphs.graph import Graph

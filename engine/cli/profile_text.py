@@ -4,10 +4,10 @@ from rich.console import Console
 from rich.table import Table
 
 from engine.figures import profile_wording as wording
-from engine.graphs.budget import Budget
 from engine.graphs.graph import Graph
-from engine.graphs.growth import spaced_radii
-from engine.graphs.profile import Profile, inspect_graph
+from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.growth import spaced_radii
+from engine.graphs.shape.profile import Profile, inspect_graph
 
 _MOST_RADII = 24
 

@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from engine.figures import palette
 from engine.figures.profile_wording import mean_ball_name, root_ball_name
-from engine.graphs.growth import spaced_radii
-from engine.graphs.profile import Profile
+from engine.graphs.shape.growth import spaced_radii
+from engine.graphs.shape.profile import Profile
 
 _WIDE_SPREAD = 30
 _MOST_RADII, _MOST_MARKERS = 1000, 60

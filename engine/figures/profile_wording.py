@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.graphs.diameter import Interval
-from engine.graphs.profile import Profile
-from engine.graphs.witness import PAIRINGS, Pair, Witness
+from engine.graphs.shape.diameter import Interval
+from engine.graphs.shape.profile import Profile
+from engine.graphs.shape.witness import PAIRINGS, Pair, Witness
 
 CORNERS = "ABCD"
 RANKS = ("Largest sum", "Second sum", "Third sum")

@@ -13,7 +13,7 @@ from scipy.sparse import csgraph, linalg
 from engine.figures import palette
 from engine.figures.profile_wording import CORNERS, RANKS, node_label, pair_name
 from engine.graphs.graph import Graph
-from engine.graphs.witness import PAIRINGS, Witness
+from engine.graphs.shape.witness import PAIRINGS, Witness
 
 _SQUARE = np.array([[-1.0, 1], [1, 1], [1, -1], [-1, -1]])
 _PATH_COLOURS = (palette.CATEGORICAL[2], palette.CATEGORICAL[6])

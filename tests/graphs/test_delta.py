@@ -6,10 +6,10 @@ import pytest
 from scipy.sparse import csgraph
 
 from engine import Budget, InputError, gromov_delta, load_graph
-from engine.graphs import delta as delta_module
-from engine.graphs import far_apart
-from engine.graphs.blocks import Blocks
-from engine.graphs.searches import Links
+from engine.graphs.shape import delta as delta_module
+from engine.graphs.shape import far_apart
+from engine.graphs.shape.blocks import Blocks
+from engine.graphs.shape.searches import Links
 from tests.graphs.samples import converted, distances, random_graphs, stopping_after
 
 TABLE_3 = {

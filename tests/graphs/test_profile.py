@@ -13,8 +13,8 @@ from engine.cli.main import app
 from engine.figures import profile_wording as wording
 from engine.figures.profile_charts import degree_figure, growth_figure
 from engine.figures.witness import Sketch, sums_figure
-from engine.graphs import inspector
-from engine.graphs.diameter import Interval, graph_diameter
+from engine.graphs.shape import inspector
+from engine.graphs.shape.diameter import Interval, graph_diameter
 from tests.graphs.samples import converted, distances, random_graphs, stopping_after
 
 

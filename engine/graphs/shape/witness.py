@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.graphs.searches import Links, Nodes
+from engine.graphs.shape.searches import Links, Nodes
 
 Pair = tuple[int, int]
 """Two of the four corners, which are numbered 0 to 3 round a square."""

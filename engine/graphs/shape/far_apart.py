@@ -10,9 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphs.kernels import WORD, kernel, lowest_bit
-from engine.graphs.quadruples import Quadruple
-from engine.graphs.searches import Links, Nodes, Table
+from engine.graphs.shape.kernels import WORD, kernel, lowest_bit
+from engine.graphs.shape.quadruples import Quadruple
+from engine.graphs.shape.searches import Links, Nodes, Table
 
 _STEPS_A_CALL = 30_000_000
 _ROWS_SAMPLED = 128

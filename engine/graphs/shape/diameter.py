@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphs.budget import Budget
 from engine.graphs.graph import Graph
-from engine.graphs.searches import Links
+from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.searches import Links
 
 _FEWEST_SEARCHES, _MOST_SEARCHES, _NODES_A_SEARCH = 16, 256, 512
 

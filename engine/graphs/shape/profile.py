@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphs.budget import Budget
-from engine.graphs.delta import Delta, compile_kernels, gromov_delta
-from engine.graphs.diameter import Interval, graph_diameter
 from engine.graphs.graph import Graph
-from engine.graphs.growth import Growth, ball_growth
+from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.delta import Delta, compile_kernels, gromov_delta
+from engine.graphs.shape.diameter import Interval, graph_diameter
+from engine.graphs.shape.growth import Growth, ball_growth
 
 _DIAMETER_SHARE, _DELTA_SHARE, _GROWTH_SHARE = 0.1, 0.9, 0.1
 """Of the time that is left when each begins."""

@@ -7,14 +7,14 @@ from functools import cache
 import numpy as np
 import psutil
 
-from engine.graphs.blocks import Blocks
-from engine.graphs.budget import Budget
-from engine.graphs.diameter import Interval, bound_diameter
-from engine.graphs.far_apart import narrow, table_bytes
 from engine.graphs.graph import Graph
-from engine.graphs.quadruples import NO_GAP, Quadruple, spread_out, wide_quadruple
-from engine.graphs.searches import Links, Nodes
-from engine.graphs.witness import Witness
+from engine.graphs.shape.blocks import Blocks
+from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.diameter import Interval, bound_diameter
+from engine.graphs.shape.far_apart import narrow, table_bytes
+from engine.graphs.shape.quadruples import NO_GAP, Quadruple, spread_out, wide_quadruple
+from engine.graphs.shape.searches import Links, Nodes
+from engine.graphs.shape.witness import Witness
 
 _SMALL_BLOCK = 256
 """Up to so many nodes, solving a block is quicker than bounding it."""

@@ -5,9 +5,9 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from engine.graphs.budget import Budget
 from engine.graphs.graph import Graph
-from engine.graphs.profile import Profile, inspect_graph
+from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.profile import Profile, inspect_graph
 
 _WORKERS, _MOST_KEPT = 2, 8
 """Two, so that one long search does not hold up a small graph; each may take a memory budget."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphs.budget import Budget
 from engine.graphs.graph import Graph
-from engine.graphs.kernels import WORD
-from engine.graphs.searches import Links
+from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.kernels import WORD
+from engine.graphs.shape.searches import Links
 
 _FAIR_SAMPLE, _STEPS_A_CALL = 512, 80_000_000
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.graphs.budget import Budget
-from engine.graphs.searches import Hops, Links
+from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.searches import Hops, Links
 
 _MOST_CLIMBS, _NODES_A_CLIMB, _PATIENCE = 16, 4096, 4
 

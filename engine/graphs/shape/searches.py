@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.graphs.graph import Graph
-from engine.graphs.kernels import count_bits, kernel, lowest_bit
+from engine.graphs.shape.kernels import count_bits, kernel, lowest_bit
 
 Nodes = NDArray[np.uint32]
 """Unsigned, which spares compiled code a check for negative indices."""

@@ -6,8 +6,8 @@ Shortest paths between a block's nodes stay inside it, and a graph's δ is its b
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.graphs.kernels import kernel
-from engine.graphs.searches import Links, Nodes
+from engine.graphs.shape.kernels import kernel
+from engine.graphs.shape.searches import Links, Nodes
 
 
 class Blocks:

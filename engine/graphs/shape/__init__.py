@@ -1,0 +1,1 @@
+"""Measuring a graph: δ, diameter, ball growth and neighbourhoods, under a budget."""
