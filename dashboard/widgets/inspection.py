@@ -1,12 +1,12 @@
 """A graph's profile: waiting for it, and showing it."""
 
 import time
-import uuid
 from concurrent import futures
 
 import streamlit as st
 
 from dashboard.widgets.messages import as_text
+from dashboard.widgets.viewer_id import viewer_id
 from engine.figures import profile_wording as wording
 from engine.figures.profile_charts import degree_figure, growth_figure
 from engine.figures.witness import Sketch, sums_figure
@@ -26,7 +26,7 @@ def _inspector() -> Inspector:
 
 def await_profile(graph: Graph, seconds: float) -> Profile:
     """The profile if it is ready; else a notice, which reruns the page when it is."""
-    viewer = st.session_state.setdefault("viewer", uuid.uuid4().hex)
+    viewer = viewer_id()
     future = _inspector().ask(viewer, graph, seconds).future
     if futures.wait([future], _WAIT_BEFORE_NOTICE).done:
         return future.result()

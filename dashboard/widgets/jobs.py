@@ -1,11 +1,11 @@
 """A page's job: finding it, steering it, and keeping the page in step with it."""
 
-import uuid
 from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from dashboard.widgets.messages import as_text
+from dashboard.widgets.viewer_id import viewer_id
 from engine.errors import InputError
 from engine.graphs.graph import Graph
 from engine.runs.board import Board
@@ -18,10 +18,6 @@ def _board() -> Board:
     return Board()
 
 
-def _viewer() -> str:
-    return st.session_state.setdefault("viewer", uuid.uuid4().hex)
-
-
 def current_job(
     page: str, graph: Graph, specs: Sequence[RunSpec], device: str, watching: Watching
 ) -> Job:
@@ -30,7 +26,7 @@ def current_job(
     shown, job = st.session_state.get(f"{page}-job", (None, None))
     if shown != wanted or restart:
         if job is not None and shown != wanted:
-            _board().leave(_viewer(), job)
+            _board().leave(viewer_id(), job)
             del st.session_state[f"{page}-job"]
         job = _board().job_for(
             graph,
@@ -86,7 +82,7 @@ def keep_in_step(job: Job, draw: Callable[[], None], *, busy: bool, every: float
 
     @st.fragment(run_every=every if busy else None)
     def tick() -> None:
-        _board().note_presence(_viewer(), job)
+        _board().note_presence(viewer_id(), job)
         if job.busy != busy:
             st.rerun()
         draw()
