@@ -17,8 +17,9 @@ from torch_geometric.utils import add_self_loops, negative_sampling
 from engine.graphs.graph import Graph
 from engine.models.encoder import ACTIVATIONS
 from engine.spec import RunSpec
-from engine.tasks.classification import ClassSplit, classes_of
+from engine.tasks.classification import ClassSplit
 from engine.tasks.edge_split import EdgeSplit
+from engine.tasks.node_classes import classes_of
 from engine.tasks.pair_split import PairSplit
 from engine.tasks.regression import NodeSplit
 from engine.tasks.task import Part

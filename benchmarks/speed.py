@@ -33,6 +33,7 @@ def cora_run(task: str, dropout: float) -> list[RunSpec]:
         RunSpec(
             task=task, dim=16, hidden=16, layers=2, dropout=dropout, weight_decay=0.001,
             labels_per_class=20, epochs=100_000, schedule="constant",
+            fermi_dirac_weight=float(task == "lp"),
         )
     ]  # fmt: skip
 

@@ -36,9 +36,12 @@ class Snapshot:
     picture: NDArray[np.float64]
     """`(nodes, 2)` normal coordinates, centred on the graph's centre or on their mean."""
     node_errors: NDArray[np.float32]
+    masses: NDArray[np.float32]
+    """Of the gravity decoder; empty without it."""
 
     def __post_init__(self) -> None:
-        self.picture.flags.writeable = self.node_errors.flags.writeable = False
+        for array in (self.picture, self.node_errors, self.masses):
+            array.flags.writeable = False
 
     @property
     def effective_curvature(self) -> float | None:
@@ -77,6 +80,8 @@ class RunResult:
     """`(epochs + 1, 2)`: the task's watched score on training and validation data."""
     points: NDArray[np.float64]
     """`(nodes, dim)` normal coordinates: a point's length is its distance from the origin."""
+    branches: NDArray[np.float64]
+    """`(branches, nodes, 2)`: a picture of each of D-HYPR's branches; none for other models."""
     weights: dict[str, NDArray[Any]]
     cached: bool = False
     """Whether it came from the store and not from training."""

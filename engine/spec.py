@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from engine.errors import InputError
 from engine.geometry import MAX_CURVATURE, MIN_CURVATURE
 
-TaskName = Literal["pdp", "nr", "lp", "nc"]
-ModelName = Literal["hgcn", "hybonet", "points", "hybonet-flat", "gcn", "gat", "mlp"]
+TaskName = Literal["pdp", "nr", "lp", "nc", "sp"]
+ModelName = Literal["hgcn", "hybonet", "dhypr", "points", "hybonet-flat", "gcn", "gat", "mlp"]
 Activation = Literal["none", "relu", "leaky-relu", "elu", "gelu", "silu", "tanh"]
 Aggregation = Literal["mean", "symmetric", "sum"]
 Curvature = Annotated[float, Field(ge=0, le=MAX_CURVATURE)] | Literal["learn"]
@@ -50,7 +50,26 @@ class RunSpec(BaseModel):
     labels_per_class: int = _setting(
         0, "Training nodes of each class; 0 splits each class 70/15/15.", ge=0, le=100_000
     )
+    label_rate: float = _setting(
+        0.0, "Share of each class to train on, in place of the above; 0 off.", ge=0, le=0.5
+    )
 
+    decoder: Literal["fermi-dirac", "gravity"] = _setting(
+        "fermi-dirac", "Score a link by its length alone, or also by the mass of its head."
+    )
+    fermi_dirac_weight: float = _setting(
+        0.0, "Weight of the loss on links by their length; 0 off.", ge=0, le=100
+    )
+    gravity_weight: float = _setting(
+        0.0, "Weight of the loss on links by length and mass; 0 off.", ge=0, le=100
+    )
+    gravity_falloff: float = _setting(1.0, "λ in gravity's m − λ·ln d².", ge=0.01, le=100)
+    mass: Literal["free", "positive"] = _setting(
+        "free", "Let masses be negative, or cut them at 0."
+    )
+    direction_weight: float = _setting(
+        0.0, "Weight of the loss on arcs that run to a lighter node; 0 off.", ge=0, le=100
+    )
     loss: Literal["cross-entropy", "margin"] = _setting(
         "cross-entropy", "Fit probabilities, or put right answers a margin ahead of wrong ones."
     )
@@ -86,8 +105,16 @@ class RunSpec(BaseModel):
         False, "Aggregate in each node's own tangent space and not the origin's."
     )
     clip: bool = _setting(False, "Keep hidden points within √c·r = 6.2, as HGCN's authors do.")
-    features: Literal["given", "structural", "both"] = _setting(
-        "given", "The graph's own features, noise diffused along its edges, or both."
+    orders: int = _setting(2, "K: the neighbourhoods reach 1 to K steps.", ge=1, le=3)
+    diffusion_in: bool = _setting(True, "Listen to the nodes that reach a node.")
+    diffusion_out: bool = _setting(True, "Listen to the nodes that a node reaches.")
+    common_in: bool = _setting(True, "Listen to nodes that share a source with a node.")
+    common_out: bool = _setting(True, "Listen to nodes that share a target with a node.")
+    fusion: Literal["midpoint", "mobius"] = _setting(
+        "midpoint", "Fuse the branches by their gyromidpoint, or by the authors' Möbius sum."
+    )
+    features: Literal["given", "structural", "both", "identity"] = _setting(
+        "given", "The graph's own features, noise diffused along its edges, both, or one-hot ids."
     )
     scaling: Literal["none", "sum", "length", "tf-idf", "standard"] = _setting(
         "none", "Scale each node's features to sum or length 1, or standardise each column."

@@ -29,8 +29,16 @@ METRICS = {
     ),
     "auc": Metric("AUC", "↑", "Chance that a held-out edge outscores a non-edge; 0.5 is a guess."),
     "ap": Metric("AP", "↑", "Precision, averaged over the held-out edges."),
+    "direction": Metric(
+        "Direction",
+        "↑",
+        "Share of held-out one-way arcs that outscore their reverse; a tie is half.",
+    ),
+    "direction_by_degree": Metric(
+        "Direction by degree", "↑", "The same for a rule: arcs run to higher in- less out-degree."
+    ),
     "macro_f1": Metric("Macro-F1", "↑", "F1 score averaged over classes, small and large alike."),
-    "accuracy": Metric("Accuracy", "↑", "Share of nodes that are put in their own class."),
+    "accuracy": Metric("Accuracy", "↑", "Share of examples that are put in their own class."),
     "embedding_stress": Metric(
         "Embedding stress", "↓", "Stress of the best a·d + b as a prediction of hops in the graph."
     ),

@@ -1,6 +1,6 @@
 """How well scores put true pairs ahead of false ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import torch
@@ -21,10 +21,12 @@ class Ranking:
     ap: float
     constant: dict[str, float]
     """The `auc` and `ap` of one score for all pairs."""
+    direction: dict[str, float | None] = field(default_factory=dict)
+    """The further scores of a directed graph."""
 
     @property
     def scores(self) -> dict[str, float | None]:
-        return {"auc": self.auc, "ap": self.ap}
+        return {"auc": self.auc, "ap": self.ap} | self.direction
 
 
 def ranking_of(positives: NDArray[np.float64], negatives: NDArray[np.float64]) -> Ranking:
@@ -47,6 +49,12 @@ def ranking_of(positives: NDArray[np.float64], negatives: NDArray[np.float64]) -
         ap=float(np.diff(recall) @ precision),
         constant={"auc": 0.5, "ap": float(precision[-1])},
     )
+
+
+def share_won(scores: np.ndarray, rivals: np.ndarray) -> float | None:
+    """How often a score beats its own rival. A tie counts half."""
+    wins = np.count_nonzero(scores > rivals) + np.count_nonzero(scores >= rivals)
+    return float(wins / (2 * len(scores))) if len(scores) else None
 
 
 def share_outscored(positives: Tensor, negatives: Tensor) -> Tensor:

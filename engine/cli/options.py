@@ -12,9 +12,9 @@ GraphName = Annotated[
         "An unknown name lists them all.",
     ),
 ]
-MODEL_NAMES = "hgcn, hybonet, points, hybonet-flat, gcn, gat or mlp"
+MODEL_NAMES = "hgcn, hybonet, dhypr, points, hybonet-flat, gcn, gat or mlp"
 Task = Annotated[
-    str, Option(help="pdp (distances), nr (node regression), lp (links) or nc (node classes).")
+    str, Option(help="pdp (distances), nr (depths), lp (links), nc (classes) or sp (signs).")
 ]
 Preset = Annotated[str, Option(help="tuned, or paper for the authors' settings.")]
 Epochs = Annotated[int | None, Option(help="The most updates.", show_default="the preset's")]

@@ -39,6 +39,11 @@ class Space:
         """The same space with every length halved, as the ball's log₀ has them."""
         return Space(4 * self.curvature, flat=self.flat)
 
+    @cached_property
+    def with_branch_axis(self) -> "Space":
+        """A stack's space, for `(runs, branches, coordinates, nodes)`."""
+        return Space(self.curvature.unsqueeze(1), flat=self.flat)
+
     def of_run(self, run: int) -> "Space":
         """One run's space out of a stack's, on the CPU."""
         return Space(self.curvature[run].item())
@@ -66,12 +71,24 @@ class Space:
 
     def lower(self, space_part: Tensor) -> Tensor:
         """Undo `lift`, from the space coordinates alone."""
-        sinh = norm(space_part / self.scale) * self.scale
-        return space_part * (asinh(sinh) / (sinh * self.scale))
+        scale = self.scale.to(space_part.dtype)
+        sinh = norm(space_part / scale) * scale
+        return space_part * (asinh(sinh) / (sinh * scale))
 
     def translate(self, x: Tensor, y: Tensor) -> Tensor:
         """Möbius addition x ⊕ y: carry y by the translation that takes the origin to x."""
         return x + y if self.flat else MobiusAddition.apply(x, y, self.scale.to(x.dtype))
+
+    def midpoint(self, x: Tensor) -> Tensor:
+        """The gyromidpoint over the branch axis: the mean on the hyperboloid, put back on it."""
+        if self.flat:
+            return x.mean(dim=1)
+        rise, space_part = self.with_branch_axis.lift(self.with_branch_axis.clip(x))
+        time, total = 1 + rise.mean(dim=1), space_part.mean(dim=1)
+        length = norm(total)
+        # A mean of points on the hyperboloid lies above it; rounding must not say otherwise.
+        above = ((time - length) * (time + length)).clamp(min=1)
+        return self.lower(total * above.rsqrt())
 
     def pair_distances(self, x: Tensor, first: Tensor, second: Tensor) -> Tensor:
         """Geodesic distances between the nodes `first` and `second` of one run's `(dim, nodes)`."""

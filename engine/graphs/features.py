@@ -56,12 +56,14 @@ def input_size(
     graph: Graph, kind: str, *, scaling: str, degree: str, noisy: bool
 ) -> tuple[int, int]:
     """The columns that `input_features` gives, and the most values of them that are not zero."""
+    if kind == "identity":
+        return graph.nodes, graph.nodes
     columns = len(_WALK_LENGTHS) * _COLUMNS_EACH * (kind != "given")
-    filled = graph.nodes * (columns + (degree != "none"))
+    filled = graph.nodes * (columns + (1 + graph.directed) * (degree != "none"))
     if graph.features is not None and kind != "structural":
         columns += graph.features.shape[1]
         filled += graph.features.size if noisy or scaling == "standard" else _filled(graph)
-    return columns + _DEGREE_COLUMNS[degree], filled
+    return columns + _DEGREE_COLUMNS[degree] * (1 + graph.directed), filled
 
 
 def is_sparse(shape: tuple[int, ...], filled: int) -> bool:
@@ -86,11 +88,18 @@ def scaled(table: Table, scaling: str) -> Table:
 
 
 def degree_features(graph: Graph, kind: str) -> Table:
-    """The standardised `log`, or the `one-hot` columns that HGCN's authors give Airport."""
-    degrees, columns = np.diff(graph.adjacency.indptr), _DEGREE_COLUMNS[kind]
+    """The standardised `log`, or the `one-hot` columns that HGCN's authors give Airport.
+
+    A directed graph has them for the out-degree and for the in-degree.
+    """
+    ends = graph.links.T if graph.directed else [graph.edges.ravel()]
+    degrees = np.column_stack([np.bincount(end, minlength=graph.nodes) for end in ends])
     if kind == "log":
-        return scaled(np.log(np.maximum(degrees, 1), dtype=np.float32)[:, None], "standard")
-    return np.eye(columns, dtype=np.float32)[np.minimum(degrees, columns - 1)]
+        return scaled(np.log(np.maximum(degrees, 1), dtype=np.float32), "standard")
+    columns = _DEGREE_COLUMNS[kind]
+    return np.eye(columns, dtype=np.float32)[np.minimum(degrees, columns - 1)].reshape(
+        graph.nodes, -1
+    )
 
 
 def structural_features(graph: Graph) -> Table:

@@ -107,6 +107,11 @@ class Graph:
         return replace(self, arcs=None, signs=None, folds=()) if self.directed else self
 
     @property
+    def links(self) -> NDArray[np.int64]:
+        """The arcs of a directed graph, or else the edges."""
+        return self.edges if self.arcs is None else self.arcs
+
+    @property
     def directed(self) -> bool:
         return self.arcs is not None
 

@@ -1,5 +1,6 @@
 """Encoders: (graph, features) -> points in a space. A new one is a file and an entry here."""
 
+from engine.models.dhypr import DHYPR
 from engine.models.encoder import Encoder
 from engine.models.gat import GAT
 from engine.models.gcn import GCN
@@ -12,6 +13,7 @@ from engine.models.points import Points
 MODELS: dict[str, type[Encoder]] = {
     "hgcn": HGCN,
     "hybonet": HyboNet,
+    "dhypr": DHYPR,
     "points": Points,
     "hybonet-flat": FlatHyboNet,
     "gcn": GCN,

@@ -14,7 +14,7 @@ from torch.nn import functional
 from engine.geometry.space import Space
 from engine.graphs.features import input_features
 from engine.graphs.graph import Graph
-from engine.models.inputs import Implicit, SparseFeatures, as_inputs, product
+from engine.models.inputs import Features, Identity, Implicit, as_inputs, product
 from engine.models.neighbours import Neighbours
 from engine.models.randomness import Dropout, Randomness
 from engine.spec import RunSpec
@@ -47,9 +47,13 @@ class Blueprint:
     device: torch.device
 
     @cached_property
-    def features(self) -> Tensor | SparseFeatures:
+    def features(self) -> Features:
         """`(columns, nodes)`, shared by the runs."""
         spec = self.spec
+        if spec.features == "identity":
+            return Identity(
+                torch.ones(1, self.graph.nodes, dtype=torch.float32, device=self.device)
+            )
         table = input_features(self.graph, spec.features, scaling=spec.scaling, degree=spec.degree)
         return as_inputs(table, self.device)
 
@@ -57,7 +61,7 @@ class Blueprint:
     def neighbours(self) -> Neighbours:
         spec = self.spec
         return Neighbours(
-            self.graph, spec.aggregation, self_weight=spec.self_weight, device=self.device
+            self.graph.adjacency, spec.aggregation, self_weight=spec.self_weight, device=self.device
         )
 
     @property
@@ -92,6 +96,8 @@ class Encoder(nn.Module):
     decays_biases: ClassVar[bool] = True
     lorentzian: ClassVar[bool] = False
     """Whether it scores a pair by the Lorentzian distance, and not by the geodesic's length."""
+    follows_arcs: ClassVar[bool] = False
+    """Whether its messages heed direction."""
     starts_laid_out = False
     """Whether the first points already mean something, so that a head should be fitted to them."""
 
@@ -103,6 +109,24 @@ class Encoder(nn.Module):
     @classmethod
     def serves(cls, task: str) -> bool:
         return cls.tasks is None or task in cls.tasks
+
+    @classmethod
+    def check(cls, graph: Graph, spec: RunSpec) -> None:
+        """Refuse resolved settings that cannot be built on this graph."""
+
+    @classmethod
+    def copies(cls, spec: RunSpec) -> int:
+        """How many networks of these layers a run has."""
+        return 1
+
+    @classmethod
+    def memory(cls, graph: Graph, spec: RunSpec) -> int:
+        """Bytes that a stack needs beyond its layers and the graph's adjacency."""
+        return 0
+
+    def branch_points(self, space: Space) -> Tensor | None:
+        """`(runs, branches, dim, nodes)`, for a model that fuses several embeddings."""
+        return None
 
     def feature_weights(self) -> Tensor | None:
         """The matrix that multiplies the features: that of the first linear map."""

@@ -31,7 +31,7 @@ class GATLayer(Linear):
         bound = math.sqrt(6 / (self._heads + width))
         self.score_weight = plan.randomness.uniform(2 * self._heads, width, bound=bound)
         self._neighbours = Neighbours(
-            plan.graph, "sum", self_weight=plan.spec.self_weight, device=plan.device
+            plan.graph.adjacency, "sum", self_weight=plan.spec.self_weight, device=plan.device
         )
 
     def forward(self, x: Tensor | Implicit) -> Tensor:

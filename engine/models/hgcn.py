@@ -6,6 +6,7 @@ The ball's log₀ is half a point's normal coordinates, so the layers work in th
 """
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -19,7 +20,7 @@ from engine.models.encoder import (
     Linear,
     LinearReadout,
 )
-from engine.models.inputs import SparseFeatures, lengths_of, product
+from engine.models.inputs import Features, lengths_of, product
 from engine.spec import RunSpec
 
 CLIP_RADIUS = 2 * math.atanh(1 - 4e-3)
@@ -33,24 +34,33 @@ class HGCNLayer(nn.Module):
     sums in the tangent space at hᵢ.
     """
 
-    def __init__(self, plan: Blueprint, inputs: int, outputs: int) -> None:
+    def __init__(
+        self, plan: Blueprint, inputs: int, outputs: int, neighbours: Any, copies: int = 1
+    ) -> None:
         super().__init__()
-        self._spec, self._neighbours, self._features = plan.spec, plan.neighbours, plan.features
-        self.linear = Linear(plan, inputs, outputs, bound=math.sqrt(12 / (inputs + outputs)))
+        self._spec, self._features = plan.spec, plan.features
+        self._neighbours, self._copies = neighbours, copies
+        self.linear = Linear(
+            plan, inputs, copies * outputs, bound=math.sqrt(12 / (inputs + outputs))
+        )
         self.dropout = plan.dropout()
         self.gate = None
         if plan.spec.attention:
             self.gate = Linear(plan, outputs, 2, bound=(2 * outputs) ** -0.5, bias=True)
 
-    def forward(self, tangent: Tensor | SparseFeatures, space: Space) -> Tensor:
-        x = product(self.dropout(self.linear.weight), tangent)
+    def forward(self, tangent: Features, space: Space) -> Tensor:
+        x, bias = self._transform(tangent)
         if self._spec.clip and tangent is self._features and not space.flat:
             # Clipping the shared features would copy them for each run; scaling commutes with W.
             x = x * space.clip_factor(lengths_of(tangent), CLIP_RADIUS)
         x = self._clip(x, space)
-        if self.linear.bias is not None:
-            x = self._clip(space.translate(x, self._clip(self.linear.bias, space)), space)
+        if bias is not None:
+            x = self._clip(space.translate(x, self._clip(bias, space)), space)
         return self._clip(self._aggregate(x, space), space)
+
+    def _transform(self, tangent: Features) -> tuple[Tensor, Tensor | None]:
+        """W·x, and b."""
+        return product(self.dropout(self.linear.weight), tangent), self.linear.bias
 
     def _aggregate(self, x: Tensor, space: Space) -> Tensor:
         edges, gates = self._neighbours, None
@@ -81,14 +91,21 @@ class HGCN(Encoder):
 
     def __init__(self, plan: Blueprint) -> None:
         super().__init__(plan)
-        self.layers = nn.ModuleList(HGCNLayer(plan, *sizes) for sizes in plan.layer_widths)
+        self.layers = nn.ModuleList(self._layers(plan))
 
     def forward(self, space: Space) -> Tensor:
+        return (2 * self._tangents(space)).double()
+
+    def _layers(self, plan: Blueprint) -> list[nn.Module]:
+        return [HGCNLayer(plan, *sizes, plan.neighbours) for sizes in plan.layer_widths]
+
+    def _tangents(self, space: Space) -> Tensor:
+        """The ball's log₀ of the points."""
         first, *others = self.layers
         x = first(self.plan.features, space.halved)
         for layer in others:
             x = layer(self.activate(x), space.halved)
-        return (2 * (self.activate(x) if self.plan.spec.last_activation else x)).double()
+        return self.activate(x) if self.plan.spec.last_activation else x
 
     def readout(self, outputs: int) -> nn.Module:
         return LinearReadout(self.plan, outputs, gain=0.5)

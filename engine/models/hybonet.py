@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from engine.geometry.functions import lorentz_dot, norm
 from engine.geometry.space import Space
 from engine.models.encoder import MESSAGE_SETTINGS, NETWORK_SETTINGS, Blueprint, Encoder, Linear
-from engine.models.inputs import Implicit, SparseFeatures
+from engine.models.inputs import Identity, Implicit, SparseFeatures
 from engine.spec import RunSpec
 
 
@@ -24,7 +24,7 @@ class _LiftedFeatures:
 
     time: Tensor
     stretch: Tensor
-    features: SparseFeatures
+    features: SparseFeatures | Identity
 
     def dropped(self, dropout: Callable[[Tensor], Tensor]) -> "_LiftedFeatures":
         return _LiftedFeatures(dropout(self.time), self.stretch, self.features.dropped(dropout))

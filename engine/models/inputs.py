@@ -35,7 +35,7 @@ class SparseFeatures:
         return len(self.matrix.columns)
 
     def dropped(self, dropout: Callable[[Tensor], Tensor]) -> "SparseFeatures":
-        return replace(self, values=dropout(self.matrix.rows.values[torch.float32].view(1, -1)))
+        return replace(self, values=dropout(self.matrix.rows.values(torch.float32).view(1, -1)))
 
     def mapped_by(self, weight: Tensor) -> Tensor:
         if self.values is None:
@@ -43,6 +43,26 @@ class SparseFeatures:
         return torch.stack(
             [self.matrix(*of_run) for of_run in zip(weight, self.values[:, 0], strict=True)]
         )
+
+
+@dataclass(frozen=True)
+class Identity:
+    """A one-hot column for each node. Multiplying by it leaves the weights as they are."""
+
+    lengths: Tensor
+    kept: Tensor | None = None
+
+    def __len__(self) -> int:
+        return self.lengths.shape[-1]
+
+    def dropped(self, dropout: Callable[[Tensor], Tensor]) -> "Identity":
+        return replace(self, kept=dropout(self.lengths))
+
+    def mapped_by(self, weight: Tensor) -> Tensor:
+        return weight if self.kept is None else weight * self.kept
+
+
+Features = Tensor | SparseFeatures | Identity
 
 
 def as_inputs(table: NDArray[np.float32], device: torch.device) -> Tensor | SparseFeatures:
@@ -61,5 +81,5 @@ def product(weight: Tensor, x: Tensor | Implicit) -> Tensor:
     return weight @ x if isinstance(x, Tensor) else x.mapped_by(weight)
 
 
-def lengths_of(x: Tensor | SparseFeatures) -> Tensor:
+def lengths_of(x: Features) -> Tensor:
     return norm(x) if isinstance(x, Tensor) else x.lengths

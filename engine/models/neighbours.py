@@ -7,7 +7,6 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from engine.graphs.graph import Graph
 from engine.models.sparse_map import SparseMap, selection
 from engine.spec import Aggregation
 
@@ -16,17 +15,22 @@ class Neighbours:
     """A graph's weighted adjacency Â. Edge j → i carries a message from source j to target i."""
 
     def __init__(
-        self, graph: Graph, aggregation: Aggregation, *, self_weight: float, device: torch.device
+        self,
+        adjacency: sparse.csr_array,
+        aggregation: Aggregation,
+        *,
+        self_weight: float,
+        device: torch.device,
     ) -> None:
         # A node without neighbours always hears itself; an empty centroid would be undefined.
-        loops = np.where(graph.adjacency.sum(axis=1) == 0, 1.0, self_weight)
-        matrix = (graph.adjacency + sparse.diags_array(loops)).tocsr()
+        loops = np.where(adjacency.sum(axis=1) == 0, 1.0, self_weight)
+        matrix = (adjacency + sparse.diags_array(loops)).tocsr()
         matrix.eliminate_zeros()
         degrees = matrix.sum(axis=1)
         to_target, from_source = {"sum": (0, 0), "mean": (-1, 0), "symmetric": (-0.5, -0.5)}[
             aggregation
         ]
-        self._targets = np.repeat(np.arange(graph.nodes), np.diff(matrix.indptr))
+        self._targets = np.repeat(np.arange(len(degrees)), np.diff(matrix.indptr))
         matrix.data *= degrees[self._targets] ** to_target * degrees[matrix.indices] ** from_source
         self._matrix, self._device = matrix, device
         self.aggregate = SparseMap(matrix, device)

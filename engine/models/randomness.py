@@ -44,7 +44,10 @@ class Dropout(nn.Module):
         return self._thinned(x) if isinstance(x, Tensor) else x.dropped(self._thinned)
 
     def _thinned(self, x: Tensor) -> Tensor:
-        draws = x.new_empty(len(self._generators), *x.shape[-2:])
-        for draw, generator in zip(draws, self._generators, strict=True):
-            draw.uniform_(generator=generator)
-        return x * draws.ge_(self._share).div_(1 - self._share)
+        # Generating is the cost, so every 64 random bits serve four values.
+        runs, shape = len(self._generators), x.shape[-2:]
+        words = x.new_empty(runs, -(-shape.numel() // 4), dtype=torch.int64)
+        for row, generator in zip(words, self._generators, strict=True):
+            row.random_(-(2**63), None, generator=generator)
+        draws = words.view(torch.int16)[:, : shape.numel()].to(x.dtype).view(runs, *shape)
+        return x * draws.ge_((self._share - 0.5) * 2**16).mul_(1 / (1 - self._share))

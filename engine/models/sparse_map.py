@@ -1,5 +1,6 @@
 """Products with a constant sparse matrix, and their gradients."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -39,16 +40,15 @@ class Rows:
     def __init__(self, matrix: sparse.csr_array, device: torch.device) -> None:
         self._starts = torch.tensor(matrix.indptr, dtype=torch.int64, device=device)
         self.indices = torch.tensor(matrix.indices, dtype=torch.int64, device=device)
-        self.values = {
-            dtype: torch.tensor(matrix.data, dtype=dtype, device=device)
-            for dtype in (torch.float32, torch.float64)
-        }
+        exact = torch.tensor(matrix.data, device=device)
+        self.values = cache(exact.to)
+        """Given a dtype."""
 
     def __len__(self) -> int:
         return len(self._starts) - 1
 
     def times(self, table: Tensor, values: Tensor | None = None) -> Tensor:
-        values = self.values[table.dtype] if values is None else values
+        values = self.values(table.dtype) if values is None else values
         bags = (self.indices, self._starts)
         return torch.embedding_bag(table.contiguous(), *bags, False, _SUM, False, values, True)[0]
 

@@ -37,7 +37,7 @@ class RunProgress:
     def frames_until(self, last: Snapshot) -> tuple[Snapshot, ...]:
         """The earlier frames and then `last`. Past the cap, the most crowded old one goes."""
         frames = [frame for frame in self.frames if frame.epoch < last.epoch] + [last]
-        size = last.picture.nbytes + last.node_errors.nbytes
+        size = last.picture.nbytes + last.node_errors.nbytes + last.masses.nbytes
         if len(frames) > min(_MOST_FRAMES, max(_MOST_FRAME_BYTES // size, _SPARED + 3)):
             epochs = np.array([frame.epoch for frame in frames[:-_SPARED]])
             del frames[1 + int(np.argmin(epochs[2:] - epochs[:-2]))]

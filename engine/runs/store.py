@@ -25,7 +25,7 @@ FORMAT = 1
 NUMERICS_REVISION = 2
 """Raise it with any change that alters what a spec trains to, so that old runs are not served."""
 
-_FRAME_ARRAYS, _RUN_ARRAYS = ("picture", "node_errors"), ("history", "points")
+_FRAME_ARRAYS, _RUN_ARRAYS = ("picture", "node_errors", "masses"), ("history", "points", "branches")
 _FIT: TypeAdapter[Evaluation] = TypeAdapter(Evaluation)
 _log = logging.getLogger(__name__)
 

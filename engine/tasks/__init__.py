@@ -1,9 +1,10 @@
 """Tasks: each owns its split, head, loss and metrics. A new one is a file and an entry here."""
 
-from engine.tasks.classification import NodeClassification
 from engine.tasks.distances import DistancePrediction
 from engine.tasks.links import LinkPrediction
+from engine.tasks.node_classes import NodeClassification
 from engine.tasks.regression import NodeRegression
+from engine.tasks.signs import SignPrediction
 from engine.tasks.task import Task
 
 TASKS: dict[str, type[Task]] = {
@@ -11,4 +12,5 @@ TASKS: dict[str, type[Task]] = {
     "nr": NodeRegression,
     "lp": LinkPrediction,
     "nc": NodeClassification,
+    "sp": SignPrediction,
 }

@@ -50,6 +50,12 @@ class ListedPairs:
         distances = self.distances(points, space, order)
         return distances * distances
 
+    def at_ends(self, values: Tensor, order: Tensor | None = None) -> Tensor:
+        """`(2, runs, pairs)`: the first and the second ends' values, from `(runs, 1, nodes)`."""
+        if order is not None:
+            values = torch.cat([values, values.gather(-1, order[0].expand_as(values))], dim=-1)
+        return self._ends(values).view(len(values), 2, -1).transpose(0, 1)
+
     def _haversines(
         self, points: Tensor, space: Space, order: Tensor | None
     ) -> tuple[Tensor, Tensor]:

@@ -15,9 +15,12 @@ class Negatives(nn.Module):
     no weight. Held-out edges are unknown here, and are drawn like any other pair.
     """
 
-    def __init__(self, nodes: int, edges: Pairs, random: np.random.Generator) -> None:
+    def __init__(
+        self, nodes: int, edges: Pairs, random: np.random.Generator, *, directed: bool
+    ) -> None:
         super().__init__()
-        self._ends, self._random = edges.T.copy(), random
+        self._ends = (edges if directed else np.vstack([edges, edges[:, ::-1]])).T.copy()
+        self._random = random
         self._reach = -(-len(edges) // nodes)
         steps, places = np.divmod(np.arange(len(edges)), nodes)
         self.places = np.column_stack([places, (places + steps + 1) % nodes])
@@ -32,8 +35,8 @@ class Negatives(nn.Module):
         order = np.empty((2, nodes), dtype=np.int64)
         order[0] = self._random.permutation(nodes)
         order[1, order[0]] = np.arange(nodes)
-        starts = order[1].take(self._ends)
-        steps = starts[::-1] - starts
+        starts, stops = order[1].take(self._ends)
+        steps = stops - starts
         steps += nodes * (steps < 0)
         near = steps <= self._reach
         weights = np.ones(self._reach * nodes, dtype=np.float32)

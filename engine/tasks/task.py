@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor, nn
 
 from engine.errors import InputError
@@ -111,9 +111,6 @@ class Task(nn.Module):
     def scores(self, points: Tensor, space: Space) -> Tensor:
         return self(points, space)[1]
 
-    def draw_examples(self) -> None:
-        """Called before each update, on the host, by a task that trains on fresh samples."""
-
     def start_from(self, points: Tensor, space: Space) -> None:
         """Fit the heads to points that were laid out before training."""
 
@@ -136,6 +133,7 @@ class Streams(NamedTuple):
     noise: np.random.Generator
     held_out_negatives: np.random.Generator
     training_negatives: np.random.Generator
+    training_sample: np.random.Generator
 
     @classmethod
     def of(cls, seed: int) -> "Streams":
@@ -150,12 +148,12 @@ def random_split(count: int, random: np.random.Generator) -> NDArray[np.uint8]:
 
 
 def split_by_class(
-    classes: NDArray[np.int64], each: int, random: np.random.Generator
+    classes: NDArray[np.int64], each: ArrayLike, random: np.random.Generator
 ) -> NDArray[np.uint8]:
     """Each example's `Part`: `each` of every class train, 500 validate and the rest test."""
     parts = np.full(len(classes), Part.TEST, dtype=np.uint8)
-    for label in np.unique(classes):
-        parts[random.choice(np.flatnonzero(classes == label), each, replace=False)] = Part.TRAIN
+    for label, count in np.broadcast(np.unique(classes), each):
+        parts[random.choice(np.flatnonzero(classes == label), count, replace=False)] = Part.TRAIN
     rest = np.flatnonzero(parts == Part.TEST)
     parts[random.choice(rest, min(VAL_NODES, len(rest) // 2), replace=False)] = Part.VAL
     return parts

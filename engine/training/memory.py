@@ -6,8 +6,10 @@ import torch
 
 from engine.graphs.features import input_size, is_sparse
 from engine.graphs.graph import Graph
+from engine.models import MODELS
 from engine.spec import RunSpec
 from engine.tasks import TASKS
+from engine.tasks.link_loss import LinkLoss, trains_on_links
 
 _COPIES_OF_A_WEIGHT = 7  # itself, its gradient twice, Adam's two moments, a checkpoint and a swap
 _TENSORS_A_LAYER, _TENSORS_A_GATED_LAYER, _TENSORS_A_LOCAL_LAYER = 10, 6, 20
@@ -31,10 +33,13 @@ def estimate_memory(graph: Graph, specs: Sequence[RunSpec], device: torch.device
     weights = sum(a * b for a, b in zip([inputs, *widths], widths, strict=False))
     values = _COPIES_OF_A_WEIGHT * weights * (3 if spec.attention else 1)
     values += sum(width + 4 for width in widths) * (_TENSORS_A_LAYER * nodes + on_edges * edges)
+    values *= (kind := MODELS[spec.model]).copies(spec)
     values += 30 * nodes * (output + 2)  # the float64 points and their Lorentz factors
     if spec.dropout or spec.model == "hybonet":
         values += 4 * filled
     # The features are scaled as a whole table, however few of them are kept.
-    shared = 12 * (nodes * inputs + filled) + 200 * edges
+    table = nodes * inputs * (spec.features != "identity")
+    shared = 12 * (table + filled) + 200 * edges + kind.memory(graph, spec)
+    shared += LinkLoss.memory(graph, specs) * trains_on_links(spec)
     shared += _CUDA_WORKSPACES * (device.type == "cuda")
     return shared + 4 * values * len(specs) + TASKS[spec.task].memory(graph, specs, device)

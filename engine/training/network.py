@@ -14,14 +14,16 @@ from engine.models.encoder import Blueprint
 from engine.models.randomness import Randomness
 from engine.spec import RunSpec
 from engine.tasks import TASKS
+from engine.tasks.link_loss import LinkLoss, trains_on_links
+from engine.tasks.links import LinkPrediction
 from engine.tasks.task import Streams
 
 _FIRST_LEARNED_CURVATURE = 1.0
 
 
 def stack_kind(spec: RunSpec) -> RunSpec:
-    """What the runs of a stack have in common: all but c, and the seed where inputs ignore it."""
-    own_inputs = TASKS[spec.task].hides_edges or spec.noise
+    """What a stack's runs share: all but c and, unless inputs hang on it, the seed."""
+    own_inputs = TASKS[spec.task].hides_edges or spec.noise or trains_on_links(spec)
     curvature = "learn" if spec.curvature == "learn" else 0
     return spec.but(seed=spec.seed if own_inputs else 0, curvature=curvature)
 
@@ -48,6 +50,8 @@ class Network(nn.Module):
             plan = Blueprint(seen, spec, self.curvature(), self.randomness, device)
             self.encoder = MODELS[spec.model](plan)
             self.task = task(graph, self.encoder, seeds)
+            regularised = trains_on_links(spec) and not isinstance(self.task, LinkPrediction)
+            self.regulariser = LinkLoss(self.encoder, seen.links) if regularised else None
             self.to(device)
             if self.encoder.starts_laid_out:
                 self.task.start_from(*self.embed(spare_width=None))
@@ -62,6 +66,21 @@ class Network(nn.Module):
                 points = torch.cat([points, spare * spare_width], dim=-2)
         return (space.clip(points) if self.task.needs_clipping else points), space
 
+    @property
+    def links(self) -> LinkLoss | None:
+        """What trains on the links, be it the task or its regulariser."""
+        return self.task.links if isinstance(self.task, LinkPrediction) else self.regulariser
+
+    def draw_examples(self) -> None:
+        """Before each update, on the host."""
+        if self.links is not None:
+            self.links.negatives.draw()
+
+    def regularised(self, loss: Tensor, points: Tensor, space: Space) -> Tensor:
+        return loss if self.regulariser is None else loss + self.regulariser(points, space)
+
     def forward(self, spare_width: Tensor | None) -> tuple[Tensor, Tensor]:
         """Each run's loss, and its watched score on training and validation data."""
-        return self.task(*self.embed(spare_width))
+        embedded = self.embed(spare_width)
+        loss, scores = self.task(*embedded)
+        return self.regularised(loss, *embedded), scores

@@ -1,10 +1,12 @@
 """Looking at a stack from outside: snapshots on the way, and results at the end."""
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -33,9 +35,10 @@ class Observer:
             finite = points.flatten(1).isfinite().all(dim=1).tolist()
             runs = [run for run in runs if finite[run]]
             glances, on_host = network.task.glance(points, space, runs), points.cpu()
+            masses = self._masses(points)
             return {
                 run: (
-                    self._snapshot(run, self._stack.epoch, on_host[run], space, glance),
+                    self._snapshot(run, self._stack.epoch, on_host[run], space, glance, masses),
                     on_host[run].T.numpy(),
                 )
                 for run, glance in zip(runs, glances, strict=True)
@@ -50,6 +53,7 @@ class Observer:
             # Only a run that overflowed before its first update has no finite state to keep.
             points = points.nan_to_num(0, 0, 0)
             reports, on_host = network.task.report(points, space, runs), points.cpu()
+            masses, branches = self._masses(points), network.encoder.branch_points(space)
             for run, report in zip(runs, reports, strict=True):
                 _, last_epoch, kept_epoch = ledger[run]
                 own = space.of_run(run)
@@ -61,9 +65,12 @@ class Observer:
                     "test": _finite(report.test.fit.scores),
                     "constant": {"val": report.val.constant, "test": report.test.fit.constant},
                     "embedding": _finite(stress | report.embedding),
-                    "final": self._snapshot(run, last_epoch, on_host[run], space, report.test),
+                    "final": self._snapshot(
+                        run, last_epoch, on_host[run], space, report.test, masses
+                    ),
                     "history": history[run, : last_epoch + 1].copy(),
                     "points": on_host[run].T.numpy().copy(),
+                    "branches": self._pictures(own, [] if branches is None else branches[run]),
                     "weights": {
                         name: values[run].cpu().numpy().copy()
                         for name, values in network.state_dict().items()
@@ -76,8 +83,19 @@ class Observer:
     def _graph_stress(self) -> GraphStress:
         return GraphStress(self._graph, self._stack.network.encoder.plan.graph.features)
 
+    def _masses(self, points: Tensor) -> Tensor:
+        links = self._stack.network.links
+        masses = None if links is None else links.masses(points)
+        return torch.empty(len(points), 0, dtype=torch.float32) if masses is None else masses.cpu()
+
+    def _pictures(self, space: Space, embeddings: Iterable[Tensor]) -> NDArray[np.float64]:
+        nodes, dim = self._graph.nodes, self._stack.spec.dim
+        tidy = (space.clip(points[:dim].cpu().nan_to_num(0, 0, 0)) for points in embeddings)
+        pictures = [Camera(None, nodes).picture(space, points)[0].T.numpy() for points in tidy]
+        return np.reshape(pictures, (-1, nodes, 2))
+
     def _snapshot(
-        self, run: int, epoch: int, points: Tensor, spaces: Space, glance: Glance
+        self, run: int, epoch: int, points: Tensor, spaces: Space, glance: Glance, masses: Tensor
     ) -> Snapshot:
         space = spaces.of_run(run)
         picture, error = self._cameras[run].picture(space, space.clip(points))
@@ -91,6 +109,7 @@ class Observer:
             fit=glance.fit,
             picture=picture.T.numpy().copy(),
             node_errors=glance.node_errors,
+            masses=masses[run].flatten().numpy().copy(),
         )
 
 

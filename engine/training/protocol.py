@@ -6,7 +6,7 @@ from engine.graphs.graph import Graph
 from engine.spec import RunSpec
 from engine.tasks.regression import TRAIN_PER_DEPTH, is_wide_tree
 
-_FEW_LABELS = ("cora", "citeseer", "pubmed")
+_FEW_LABELS = ("cora", "citeseer", "pubmed", "cora-ml", "citeseer-directed")
 _CLASSED_BY_DEPTH = ("tree", "wide-tree", "tree1111")
 
 

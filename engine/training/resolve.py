@@ -8,6 +8,7 @@ from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.spec import RunSpec
 from engine.tasks import TASKS
+from engine.training.dhypr_preset import BASELINES, dhypr_settings
 from engine.training.paper_preset import paper_row, paper_settings
 from engine.training.tuned_preset import tuned_settings
 
@@ -35,16 +36,17 @@ def resolve(graph: Graph, spec: RunSpec) -> RunSpec:
     actual = spec
     if kind.flat_twin and spec.curvature == 0:
         actual = spec.but(model=kind.flat_twin)
-    settings = _preset(graph, actual, asked=spec) | actual.model_dump(exclude_unset=True)
+    chosen = actual.model_dump(exclude_unset=True)
+    settings = _preset(graph, actual, asked=spec) | chosen
+    if spec.task == "lp":
+        _match_decoder_and_losses(settings, chosen)
     if not MODELS[actual.model].curved:
         settings["curvature"] = 0.0
-    if graph.features is None:
-        settings |= {"features": "structural", "scaling": "none"}
-    if settings.get("loss") != "margin":
-        settings.pop("margin", None)
+    _drop_what_has_no_effect(graph, settings)
     used = settings_of(actual.task, actual.model)
     resolved = RunSpec(**RunSpec().model_dump() | {k: v for k, v in settings.items() if k in used})
     TASKS[spec.task].check(graph, resolved)
+    MODELS[resolved.model].check(graph, resolved)
     _check_feature_changes(graph, resolved)
     return resolved
 
@@ -59,12 +61,43 @@ def flat_twin(graph: Graph, spec: RunSpec) -> RunSpec | None:
 def _preset(graph: Graph, spec: RunSpec, *, asked: RunSpec) -> dict[str, Any]:
     if spec.preset == "tuned":
         return tuned_settings(graph, spec)
+    if spec.model == "dhypr" or (spec.task, graph.name, spec.model) in BASELINES:
+        return dhypr_settings(graph, spec)
     # A flat twin that the authors never ran borrows its sibling's setting.
     return paper_settings(graph, spec if paper_row(graph, spec) else asked)
 
 
+def _match_decoder_and_losses(settings: dict[str, Any], chosen: dict[str, Any]) -> None:
+    """Choosing a decoder trains it, and switching its loss on or off chooses it or the other."""
+    settings.setdefault("fermi_dirac_weight", 1)
+    if "decoder" not in chosen:
+        settings["decoder"] = "gravity" if settings.get("gravity_weight") else "fermi-dirac"
+    if settings["decoder"] == "gravity" and "gravity_weight" not in chosen:
+        settings["gravity_weight"] = settings.get("gravity_weight") or 1
+    if settings["decoder"] == "fermi-dirac":
+        settings["gravity_weight"] = chosen.get("gravity_weight", 0)
+        if "fermi_dirac_weight" not in chosen:
+            settings["fermi_dirac_weight"] = settings["fermi_dirac_weight"] or 1
+
+
+def _drop_what_has_no_effect(graph: Graph, settings: dict[str, Any]) -> None:
+    if graph.features is None and settings.get("features") != "identity":
+        settings["features"] = "structural"
+    idle = {
+        "scaling": settings.get("features") in ("structural", "identity"),
+        "degree": settings.get("features") == "identity",
+        "margin": settings.get("loss") != "margin",
+        "labels_per_class": settings.get("label_rate"),
+        "gravity_falloff": not settings.get("gravity_weight"),
+        "mass": not settings.get("gravity_weight"),
+        "direction_weight": not (settings.get("gravity_weight") and graph.directed),
+    }
+    for name in filter(idle.get, idle):
+        settings.pop(name, None)
+
+
 def _check_feature_changes(graph: Graph, spec: RunSpec) -> None:
-    if (spec.noise or spec.gamma) and spec.features == "structural":
+    if (spec.noise or spec.gamma) and spec.features in ("structural", "identity"):
         why = f"{graph.name} has none" if graph.features is None else "this run does not read them"
         raise InputError(f"noise and gamma change a graph's own features, and {why}.")
     if spec.gamma and not is_tree(graph):

@@ -72,7 +72,7 @@ class Stack:
 
     def step(self) -> None:
         """Evaluate the present weights, then update them."""
-        self.network.task.draw_examples()
+        self.network.draw_examples()
         self._advance()
         self._optimiser.step_on_manifolds(float(self._rates[self.epoch]))
         self.epoch += 1
@@ -127,6 +127,7 @@ class Stack:
                 scores = task.scores(*network.embed(width))
         else:
             loss, scores = task(*embedded)
+        loss = self.network.regularised(loss, *embedded)
         self._record(loss.detach().float(), scores)
         self._optimiser.step(loss, rate.float())
         self.network.curvature.keep_in_bounds()

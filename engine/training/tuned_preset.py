@@ -5,12 +5,15 @@ from importlib import resources
 from typing import Any
 
 from engine.graphs.graph import Graph
+from engine.models.branches import highest_order
 from engine.spec import RunSpec
 from engine.tasks.regression import is_wide_tree
 from engine.training.protocol import protocol
 
 _SEARCHED = json.loads(resources.files("engine.training").joinpath("tuned.json").read_text("utf-8"))
 _ENOUGH_COLUMNS = 32
+_LIVE_BYTES = 100_000_000
+"""Of D-HYPR's matrices: an epoch then takes a fraction of a second."""
 _ROOM_TO_UNTANGLE = 5
 _FULL_RATE_DIMS = _ROOMY_DIMS = 8
 _NEAR_TREE_EDGES_A_NODE = 1.2
@@ -27,6 +30,8 @@ _BY_REGIME: dict[str, dict[str, Any]] = {
     "lp-tree": {"epochs": 250, "scaling": "standard"},
     "lp": {"epochs": 250, "scaling": "standard", "degree": "log"},
     "lp-bare": {"epochs": 200, "degree": "log"},
+    "lp-directed": {"epochs": 200, "features": "identity", "gravity_weight": 1},
+    "sp": {"epochs": 150, "features": "identity", "balance": True},
     "nc-wide": {"epochs": 150, "scaling": "length"},
     "nc": {"epochs": 500, "scaling": "standard", "degree": "log"},
     "nc-bare": {"epochs": 200, "degree": "log"},
@@ -40,6 +45,8 @@ def regime(graph: Graph, spec: RunSpec) -> str:
     if task in ("pdp", "nr"):
         # Regression from 20 labels a depth needs far stronger regularising than from 70% of nodes.
         return "nr-few-labels" if task == "nr" and is_wide_tree(graph) else task
+    if task == "sp" or (task == "lp" and graph.directed and graph.features is None):
+        return {"sp": "sp", "lp": "lp-directed"}[task]
     if task == "nc" and protocol(graph, spec)["classes"] == "depth":
         return "nc-depth"
     if graph.features is None or spec.features == "structural" or spec.model == "points":
@@ -51,10 +58,23 @@ def regime(graph: Graph, spec: RunSpec) -> str:
 
 def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     """The searched settings, and a few rules that treat flat and curved models alike."""
-    if spec.task in ("pdp", "nr"):
-        return _for_hops(graph, spec)
-    kind = regime(graph, spec)
-    settings = _BY_REGIME[kind] | _SEARCHED.get(kind, {}).get(spec.model, {})
+    settings = (_for_hops if spec.task in ("pdp", "nr") else _for_classes)(graph, spec)
+    if spec.model == "dhypr":
+        settings["orders"] = max(highest_order(graph, spec.but(orders=2), _LIVE_BYTES), 1)
+    return settings
+
+
+def _searched(graph: Graph, spec: RunSpec) -> dict[str, Any]:
+    """D-HYPR is searched on directed graphs. Elsewhere it takes the settings of its layer."""
+    found = _SEARCHED.get(regime(graph, spec), {})
+    return found.get(spec.model) or found.get("hgcn" if spec.model == "dhypr" else "", {})
+
+
+def _for_classes(graph: Graph, spec: RunSpec) -> dict[str, Any]:
+    """Links, classes and signs."""
+    settings = _BY_REGIME[regime(graph, spec)] | _searched(graph, spec)
+    if spec.task == "lp" and graph.directed:
+        settings = {"gravity_weight": 1, "direction_weight": 1} | settings
     if spec.dim < _ROOMY_DIMS:  # Groups have to find their way round one another.
         settings |= {"epochs": 2 * settings["epochs"], "extra_dims": _ROOMY_DIMS - spec.dim}
     return settings | protocol(graph, spec)
@@ -77,7 +97,7 @@ def _for_hops(graph: Graph, spec: RunSpec) -> dict[str, Any]:
         }
     if spec.model == "points" and spec.start == "layout":
         settings |= {"extra_dims": 0, "epochs": 300}
-    settings |= _SEARCHED[regime(graph, spec)].get(spec.model, {})
+    settings |= _searched(graph, spec)
     if graph.features is None and regime(graph, spec) == "nr" and spec.model in ("hgcn", "gcn"):
         settings |= _READING_STRUCTURAL_FEATURES
     if spec.dim > _FULL_RATE_DIMS and "learning_rate" in settings:

@@ -49,14 +49,14 @@ def affine(linear, x):
 def test_aggregation_on_a_path_and_a_lone_node(aggregation, expected):
     path = Graph.from_edges("path", [(0, 1), (1, 2)], names="abcd")
     values = torch.tensor([[[1.0, 2, 4, 8]]])
-    looped = Neighbours(path, aggregation, self_weight=1, device=CPU)
+    looped = Neighbours(path.adjacency, aggregation, self_weight=1, device=CPU)
     assert_close(looped.aggregate(values).flatten(), torch.tensor(expected).float(), **CLOSE)
-    raw = Neighbours(path, "sum", self_weight=0, device=CPU)
+    raw = Neighbours(path.adjacency, "sum", self_weight=0, device=CPU)
     assert raw.aggregate(values).flatten().tolist() == [2, 5, 2, 8]
 
 
 def test_gated_aggregation_has_the_right_gradient(graph):
-    edges = Neighbours(graph, "mean", self_weight=1, device=CPU)
+    edges = Neighbours(graph.adjacency, "mean", self_weight=1, device=CPU)
     inputs = [random_points(2, 3, 6).requires_grad_(), random_points(2, 1, 18).requires_grad_()]
     assert torch.autograd.gradcheck(edges.gated, inputs)
 

@@ -16,7 +16,7 @@ from engine.results import Snapshot
 from engine.runs.job import Job
 from engine.runs.progress import RunProgress
 from engine.tasks import TASKS
-from engine.tasks.classification import classes_of
+from engine.tasks.node_classes import classes_of
 from engine.training.schedule import settled_from
 
 _FINAL = -1
@@ -37,7 +37,7 @@ def scene(job: Job) -> dict[str, Any]:
             "watched": watched.label,
             "rises": watched.better == "↑",
             "heldOut": _held_out(graph, task.visible(graph, spec)),
-            "labels": classes.of_nodes.tolist(),
+            "labels": classes.of_examples.tolist(),
             "labelNames": classes.names,
         },
         "graph": {
