@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from dashboard.widgets.census import ORDERS, show_census
 from dashboard.widgets.choices import Choices
 from dashboard.widgets.dataset import dataset_control, load_chosen_graph, size_controls
 from dashboard.widgets.inspection import (
     await_profile,
+    show_degrees_and_growth,
     show_facts,
-    show_neighbourhoods,
     show_witness,
 )
 from dashboard.widgets.messages import as_text, refusals
@@ -15,10 +16,11 @@ from engine.graphs.catalogue import CATALOGUE, parse_name
 
 BUDGETS = {"1": "1 second", "10": "10 seconds", "60": "1 minute", "600": "10 minutes"}
 
-choices = Choices("graph", {"graph": "karate", "seconds": "60"})
+choices = Choices("graph", {"graph": "karate", "seconds": "60", "k": "1"})
 
 with refusals(choices):
     seconds = choices.one_of("seconds", list(BUDGETS))
+    k = int(choices.one_of("k", ORDERS))
     with st.sidebar:
         dataset_control(choices)
         size_controls(choices)
@@ -36,5 +38,6 @@ with refusals(choices):
 profile = await_profile(graph, float(seconds))
 show_facts(profile)
 show_witness(profile)
-show_neighbourhoods(profile)
+show_degrees_and_growth(profile)
+show_census(profile, choices, k)
 st.caption(as_text(" ".join(graph.notes)))

@@ -16,7 +16,7 @@ from engine.graphs.shape.profile import Profile
 
 _WAIT_BEFORE_NOTICE = 0.4
 """Seconds. Most graphs are done by then, and their page never flickers."""
-_STILL = {"displayModeBar": False}
+STILL = {"displayModeBar": False}
 
 
 @st.cache_resource(show_spinner=False)
@@ -49,6 +49,8 @@ def show_facts(profile: Profile) -> None:
         for fact in wording.facts(profile):
             st.metric(fact.name, fact.value, help=fact.meaning, border=True)
     st.markdown(wording.reading(profile))
+    if profile.graph.directed:
+        st.markdown(wording.arc_summary(profile))
     if profile.caveats:
         st.warning(as_text(" ".join(profile.caveats)))
 
@@ -61,15 +63,15 @@ def show_witness(profile: Profile) -> None:
         sketch = Sketch(profile.graph, witness)
         for rank, column in enumerate(st.columns(len(wording.RANKS), border=True)):
             column.markdown(f"**{wording.RANKS[rank]}** · {wording.pairing_sum(witness, rank)}")
-            column.plotly_chart(sketch.figure(rank), key=f"pairing-{rank}", config=_STILL)
+            column.plotly_chart(sketch.figure(rank), key=f"pairing-{rank}", config=STILL)
     left, right = st.columns([3, 2], gap="large", vertical_alignment="center")
     if witness is not None:
-        left.plotly_chart(sums_figure(witness), key="sums", config=_STILL)
+        left.plotly_chart(sums_figure(witness), key="sums", config=STILL)
     right.latex(wording.FORMULA)
     right.markdown(wording.conclusion(profile))
 
 
-def show_neighbourhoods(profile: Profile) -> None:
+def show_degrees_and_growth(profile: Profile) -> None:
     left, right = st.columns(2, gap="large")
     left.subheader("Degrees", anchor=False)
     left.plotly_chart(degree_figure(profile), key="degrees", config={"displaylogo": False})

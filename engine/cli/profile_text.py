@@ -1,11 +1,13 @@
 """A graph's profile as text for a terminal. Unlike `tables`, this does not import torch."""
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
+from engine.figures import census_wording
 from engine.figures import profile_wording as wording
 from engine.graphs.graph import Graph
 from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.census import Census
 from engine.graphs.shape.growth import spaced_radii
 from engine.graphs.shape.profile import Profile, inspect_graph
 
@@ -26,6 +28,9 @@ def print_profile(profile: Profile) -> None:
     console.print(table)
     console.print(f"\n{wording.reading(profile)}\n")
 
+    if profile.graph.directed:
+        console.print(f"{wording.arc_summary(profile)}\n")
+
     if witness := profile.delta.witness:
         console.print("Witness")
         for corner, name in zip(wording.CORNERS, profile.witness_names or [], strict=True):
@@ -36,10 +41,27 @@ def print_profile(profile: Profile) -> None:
     console.print(f"\nDegrees: {wording.degree_summary(profile)}\n")
     console.print("Nodes in a ball")
     console.print(_growth_table(profile))
+    if profile.census:
+        console.print("\nFour kinds of neighbour")
+        console.print(_census_table(profile.census))
     for caveat in profile.caveats:
         console.print(f"Note: {caveat}")
     if profile.caveats:
         console.print("--seconds and --megabytes raise the budget.")
+
+
+def _census_table(census: Census) -> Table:
+    numbers = (Column(title, justify="right") for title in ("Pairs", "Share"))
+    table = Table("Kind", "", *numbers, "Per node", box=None)
+    for tally in census.tallies:
+        table.add_row(
+            tally.kind,
+            census_wording.pattern(tally.kind, census.k),
+            census_wording.pairs(tally),
+            census_wording.share(census, tally),
+            census_wording.spread(tally),
+        )
+    return table
 
 
 def _growth_table(profile: Profile) -> Table:

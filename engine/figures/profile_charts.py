@@ -28,15 +28,15 @@ def degree_figure(profile: Profile) -> go.Figure:
     if degrees[-1] <= _WIDE_SPREAD:
         bars = go.Bar(**data, width=0.8, texttemplate="%{y:,}", textposition="outside")
         across = {"title": "Degree (neighbours)", "dtick": 1 + degrees[-1] // 16}
-        return _framed(go.Figure(bars), across, {"title": "Nodes"})
+        return framed(go.Figure(bars), across, {"title": "Nodes"})
     figure = go.Figure(go.Scatter(**data, mode="markers", marker_size=7))
     if degrees[0] == 0:
         figure.add_annotation(
             text=f"Isolated nodes, not drawn: {counts[0]:,}", showarrow=False,
             xref="paper", yref="paper", x=1, y=1,
         )  # fmt: skip
-    across = _log_axis("Degree (neighbours, log scale)", degrees[-1])
-    return _framed(figure, across, _log_axis("Nodes (log scale)", counts.max()))
+    across = log_axis("Degree (neighbours, log scale)", degrees[-1])
+    return framed(figure, across, log_axis("Nodes (log scale)", counts.max()))
 
 
 def growth_figure(profile: Profile) -> go.Figure:
@@ -60,10 +60,10 @@ def growth_figure(profile: Profile) -> go.Figure:
     across = {"title": "Radius (hops)", "zeroline": False}
     if len(growth.mean) < 12:
         across["dtick"] = 1
-    return _framed(figure, across, _log_axis("Nodes in the ball (log scale)", graph.nodes))
+    return framed(figure, across, log_axis("Nodes in the ball (log scale)", graph.nodes))
 
 
-def _log_axis(title: str, most: float) -> dict[str, Any]:
+def log_axis(title: str, most: float) -> dict[str, Any]:
     """Plotly's own minor ticks read 2, 5, 10, 2, 5, 100, so these are spelled out."""
     steps = (1, 2, 5) if most < 300 else (1,)
     return {
@@ -74,7 +74,7 @@ def _log_axis(title: str, most: float) -> dict[str, Any]:
     }
 
 
-def _framed(figure: go.Figure, across: dict[str, Any], up: dict[str, Any]) -> go.Figure:
+def framed(figure: go.Figure, across: dict[str, Any], up: dict[str, Any]) -> go.Figure:
     return figure.update_layout(
         xaxis=across,
         yaxis=up,

@@ -73,6 +73,16 @@ def reading(profile: Profile) -> str:
     return f"2δ/diameter = {share}: at its worst spot, this graph is {likeness}."
 
 
+def arc_summary(profile: Profile) -> str:
+    def counted(arcs: int) -> str:
+        return f"{arcs:,} ({arcs / profile.edges:.1%})"
+
+    text = f"Reciprocated arcs: {counted(profile.reciprocated)}."
+    if signs := profile.signs:
+        text += f" Positive: {counted(signs['positive'])}. Negative: {counted(signs['negative'])}."
+    return text
+
+
 def node_label(name: str) -> str:
     """A bare number would be read as a distance."""
     return f"node {name}" if name.replace(",", "").isdecimal() else name

@@ -20,7 +20,7 @@ from scipy import sparse
 from engine.errors import InputError
 from engine.graphs.graph import Graph
 from engine.graphs.walk_estimate import estimate_pairs
-from engine.graphs.walks import AGAINST, ALONG, WALKERS, Walk
+from engine.graphs.walks import AGAINST, ALONG, WALKERS, Walk, count_marks
 
 _LEGS = {
     "diffusion-in": (AGAINST,),
@@ -73,6 +73,17 @@ def neighbourhood(graph: Graph, kind: str, k: int, node: int) -> NDArray[np.intp
         raise InputError(f"The node must be a number from 0 to {graph.nodes - 1}, not {node}.")
     _, rows = next(_rows(graph, kind, k, np.array([node])))
     return np.flatnonzero(rows[0])
+
+
+def neighbour_counts(
+    graph: Graph, kind: str, k: int, nodes: NDArray[np.intp]
+) -> Iterator[NDArray[np.int64]]:
+    """How many neighbours each of the distinct `nodes` has, in batches, so a caller can stop."""
+    steps = _walk(graph, kind, k).steps
+    if len(steps) == 1:
+        yield np.diff(steps[0].matrix.indptr)[nodes].astype(np.int64)
+    else:
+        yield from (count_marks(rows) for _, rows in _rows(graph, kind, k, nodes))
 
 
 def _walk(graph: Graph, kind: str, k: int) -> Walk:

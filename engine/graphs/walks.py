@@ -70,8 +70,13 @@ class Walk:
             yield walkers, _bit_rows(way_back.gather(words))[: len(walkers)]
 
     def count_ends(self, starts: NDArray[np.intp]) -> NDArray[np.int64]:
-        counts = [np.count_nonzero(row) for _, rows in self.ends(starts) for row in rows]
-        return np.array(counts, dtype=np.int64)
+        batches = (count_marks(rows) for _, rows in self.ends(starts))
+        return np.concatenate([np.zeros(0, np.int64), *batches])
+
+
+def count_marks(rows: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Row by row, since NumPy's fast count takes no axis."""
+    return np.array([np.count_nonzero(row) for row in rows], dtype=np.int64)
 
 
 def _arc_matrix(graph: Graph) -> sparse.csr_array:

@@ -3,6 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from benchmarks.browser import serve
+from engine import load_graph
+from engine.graphs.proximity import proximity
 
 
 def fact(page, name):
@@ -25,6 +27,23 @@ def test_the_page_opens_on_a_graph_and_the_url_keeps_the_choice(page):
     expect(page.get_by_text("AC + BD = 54 + 54 = 108")).to_be_visible()
     corners = page.locator(".st-key-pairing-0 .annotation-text")
     expect(corners).to_have_text(["node 0,0", "node 0,27", "node 27,27", "node 27,0"])
+
+
+def test_a_digraph_shows_its_neighbourhoods_at_the_order_in_the_url(page):
+    def pairs(k):
+        count = proximity(load_graph("digraph"), "common-in", k).sum()
+        return page.get_by_text(f"{count:,} pairs. Per node")
+
+    page.goto("/graph?graph=digraph")
+    expect(page.get_by_text("Reciprocated arcs")).to_contain_text("Negative")
+    expect(pairs(1)).to_be_visible()
+    expect(page.locator(".js-plotly-plot")).to_have_count(11)
+
+    page.locator(".st-key-graph-k").get_by_text("2", exact=True).click()
+    expect(pairs(2)).to_be_visible()
+    expect(page).to_have_url(re.compile("k=2"))
+    page.reload()
+    expect(page.get_by_text("Some node reaches both in 2 steps")).to_be_visible()
 
 
 def test_a_tree_shows_its_tie(page):

@@ -1,4 +1,4 @@
-"""What a graph is like: its size, degrees, diameter, ball growth and δ, under one budget."""
+"""What a graph is like: degrees, diameter, ball growth, δ and neighbourhoods, under one budget."""
 
 import math
 from collections.abc import Callable
@@ -10,26 +10,41 @@ from numpy.typing import NDArray
 
 from engine.graphs.graph import Graph
 from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.census import Census, take_census
 from engine.graphs.shape.delta import Delta, compile_kernels, gromov_delta
 from engine.graphs.shape.diameter import Interval, graph_diameter
 from engine.graphs.shape.growth import Growth, ball_growth
 
-_DIAMETER_SHARE, _DELTA_SHARE, _GROWTH_SHARE = 0.1, 0.9, 0.1
+_CENSUS_SHARE, _DIAMETER_SHARE, _DELTA_SHARE, _GROWTH_SHARE = 0.1, 0.1, 0.9, 0.1
 """Of the time that is left when each begins."""
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """All but the count of edges ignores direction."""
+    """Degrees, components and distances ignore direction."""
 
     graph: Graph
     growth: Growth
     diameter: Interval
     delta: Delta
+    census: Census | None
+    """At k = 1, of a directed graph."""
 
     @property
     def edges(self) -> int:
         return len(self.graph.edges if self.graph.arcs is None else self.graph.arcs)
+
+    @property
+    def reciprocated(self) -> int:
+        """The arcs whose reverse is an arc as well."""
+        return 2 * (self.edges - len(self.graph.edges))
+
+    @property
+    def signs(self) -> dict[str, int] | None:
+        if self.graph.signs is None:
+            return None
+        positive = int((self.graph.signs > 0).sum())
+        return {"positive": positive, "negative": self.edges - positive}
 
     @property
     def component_sizes(self) -> NDArray[np.int64]:
@@ -69,7 +84,7 @@ class Profile:
                 f"Mean ball growth is an estimate from {self.growth.centres:,} random nodes: "
                 "searching from every node would take too long."
             )
-        return caveats
+        return caveats + (self.census.caveats if self.census else [])
 
     def summary(self) -> dict[str, Any]:
         """As `hyperlens inspect --json` prints it."""
@@ -80,6 +95,8 @@ class Profile:
             "nodes": self.graph.nodes,
             "edges": self.edges,
             "directed": self.graph.directed,
+            "reciprocated": self.reciprocated if self.graph.directed else None,
+            "signs": self.signs,
             "components": len(self.component_sizes),
             "largest_component": int(self.component_sizes.max()),
             "diameter": _bounds(self.diameter),
@@ -98,6 +115,7 @@ class Profile:
                 "root": self.graph.names[self.graph.root],
                 "around_root": self.growth.around_root.tolist(),
             },
+            "neighbourhoods": self.census and self.census.summary(),
             "notes": [*self.graph.notes, *self.caveats],
         }
 
@@ -110,6 +128,10 @@ def inspect_graph(
     compile_kernels()
     budget = (budget or Budget()).begin()
 
+    census = None
+    if graph.directed:
+        announce("Counting neighbours")
+        census = take_census(graph, 1, budget.share(_CENSUS_SHARE))
     announce("Bounding the diameter")
     diameter = graph_diameter(graph, budget.share(_DIAMETER_SHARE))
     announce("Searching for the four nodes that decide δ")
@@ -121,7 +143,7 @@ def inspect_graph(
     longest = max(diameter.lower, len(growth.mean) - 1)
     diameter = Interval(longest, longest if growth.exact else diameter.upper)
     delta = replace(delta, upper=min(delta.upper, diameter.upper / 2))
-    return Profile(graph, growth, diameter, delta)
+    return Profile(graph, growth, diameter, delta, census)
 
 
 def _bounds(interval: Interval) -> dict[str, Any]:
