@@ -13,13 +13,12 @@ from dashboard.widgets.messages import as_text, refusals
 from dashboard.widgets.sweep_results import show_curve, show_table
 from engine.analysis.metrics import METRICS
 from engine.errors import InputError
-from engine.figures.wording import curvature_remark, describe_graph
+from engine.figures.wording import curvature_remark, describe_graph, task_remarks
 from engine.models import MODELS
 from engine.runs.curves import Curve, metrics_of
 from engine.runs.job import Watching
 from engine.runs.sweeps import SWEEP_FRAMES, USUAL_VALUES, sweep_specs
 from engine.spec import RunSpec
-from engine.tasks import TASKS
 from engine.training.resolve import resolve, settings_of
 
 DEFAULTS = {"graph": "tree:4,4", "model": "points", "scale": "fixed", "seeds": "5"}
@@ -142,7 +141,7 @@ with st.container():
     show_problems(job)
 
 keep_in_step(job, partial(show_curve, job, metric, along), busy=busy, every=1)
-remarks = [curvature_remark(resolved), *graph.notes, *TASKS[spec.task].remarks(graph, specs[-1])]
+remarks = [curvature_remark(resolved), *graph.notes, *task_remarks(graph, specs[-1])]
 st.caption(as_text(" ".join(remarks)))
 if job.state == "done":
     show_table(Curve.of(job.runs, metric))

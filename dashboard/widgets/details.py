@@ -8,6 +8,7 @@ from dashboard.widgets.messages import as_text
 from engine.analysis.metrics import METRICS
 from engine.errors import InputError
 from engine.figures.ball import ball_figure
+from engine.figures.branch_disks import branch_disks
 from engine.figures.wording import describe, number
 from engine.geometry.space import Space
 from engine.geometry.umap_projection import start_umap
@@ -17,10 +18,20 @@ from engine.results import RunResult
 
 def show_details(graph: Graph, results: list[RunResult]) -> None:
     dim = results[0].spec.dim
-    titles = ["Test scores", *["3-D ball"] * (dim == 3), *["UMAP"] * (dim > 2)]
+    has_branches = len(results[0].branches) > 0
+    titles = [
+        "Test scores",
+        *["Branches"] * has_branches,
+        *["3-D ball"] * (dim == 3),
+        *["UMAP"] * (dim > 2),
+    ]
     tabs = dict(zip(titles, st.tabs(titles, key="details", on_change="rerun"), strict=True))
     with tabs["Test scores"]:
         st.table(_scores(results), border="horizontal")
+    if has_branches and tabs["Branches"].open:
+        projected = ", and projected to the plane" * (dim > 2)
+        tabs["Branches"].caption(f"Each branch before fusion, centred on its mean{projected}.")
+        tabs["Branches"].plotly_chart(branch_disks(graph, results[0]), key="branches")
     if dim == 3 and tabs["3-D ball"].open:
         for column, result in zip(tabs["3-D ball"].columns(len(results)), results, strict=True):
             column.caption(f"{describe(result.spec)}. Drag to turn it.")

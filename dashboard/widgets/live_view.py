@@ -15,6 +15,7 @@ import streamlit as st
 from dashboard.widgets.jobs import keep_in_step
 from engine.figures import viewer
 from engine.figures.viewer import feed
+from engine.figures.viewer.scene import scene
 from engine.runs.job import Job
 
 _MESSAGE_SECONDS = 0.25
@@ -52,7 +53,7 @@ def live_view(job: Job, *, busy: bool) -> None:
         js=viewer.script() + _MOUNT_VIEW,
     )
     messenger = st.components.v2.component("hyperlens_feed", js=_PASS_MESSAGE)
-    view(key="view", data=feed.scene(job))
+    view(key="view", data=scene(job))
 
     def note_wishes() -> None:
         st.session_state["wishes"] = st.session_state["feed"].get("wishes")
@@ -60,7 +61,7 @@ def live_view(job: Job, *, busy: bool) -> None:
     def send() -> None:
         wishes = st.session_state.get("wishes") or {}
         wishes = wishes if wishes.get("job") == job.id else {}
-        message = feed.encode(job, wishes.pop("frames", ()), wishes.get("pair"))
+        message = feed.encode(job, wishes.pop("frames", ()), wishes.get("pair"), wishes.get("node"))
         sent = struct.pack("<d", _CLOCK_START + time.monotonic())
         messenger(key="feed", data=sent + message, on_wishes_change=note_wishes, height=0)
 

@@ -6,16 +6,15 @@ from rich.console import Console
 from rich.table import Table
 
 from engine.analysis.metrics import METRICS
-from engine.figures.wording import curve_rows, curve_summary, describe, number
+from engine.figures.wording import curve_rows, curve_summary, describe, number, task_remarks
 from engine.graphs.graph import Graph
 from engine.results import RunResult
 from engine.runs.api import SweepResult
 from engine.spec import RunSpec
-from engine.tasks import TASKS
 
 
 def print_remarks(graph: Graph, spec: RunSpec) -> None:
-    for remark in TASKS[spec.task].remarks(graph, spec):
+    for remark in task_remarks(graph, spec):
         print(f"Note: {remark}", file=sys.stderr)
 
 

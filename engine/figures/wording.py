@@ -33,7 +33,8 @@ def curve_summary(curve: Curve) -> str:
     best, metric = curve.best, METRICS[curve.metric]
     if not curve.winners:
         if all(seed.status == "done" for point in curve.points for seed in point.seeds):
-            return f"{metric.name} is undefined here: it needs a graph with features."
+            needs = "one-way arcs" if curve.metric == "direction" else "features"
+            return f"{metric.name} is undefined here: it needs a graph with {needs}."
         return "Most seeds diverged at every curvature. Try a lower learning rate."
     if best is None:
         wins = Counter(map(describe, curve.winners)).most_common()
@@ -117,11 +118,27 @@ def curvature_remark(spec: RunSpec) -> str:
     )
 
 
+def task_remarks(graph: Graph, spec: RunSpec) -> list[str]:
+    """What a score of this resolved spec does and does not rest on."""
+    remarks, model = TASKS[spec.task].remarks(graph, spec), MODELS[spec.model]
+    if graph.directed and not model.follows_arcs and "self_weight" in model.settings:
+        remarks.append(f"{model.title} passes messages both ways along an arc.")
+    if model.follows_arcs and not graph.directed:
+        remarks.append("This graph has no directions, so the in and out neighbourhoods are equal.")
+    if graph.directed and spec.task in ("pdp", "nr"):
+        remarks.append("Hops are counted without regard to direction.")
+    if spec.degree != "none":
+        remarks.append(f"Degree {'in the training graph ' * (spec.task == 'lp')}is an input.")
+    return remarks
+
+
 def run_remarks(graph: Graph, spec: RunSpec) -> list[str]:
     """What a viewer should know about how a resolved spec is trained."""
-    remarks = [*graph.notes, *TASKS[spec.task].remarks(graph, spec)]
+    remarks = [*graph.notes, *task_remarks(graph, spec)]
     if spec.curvature != 0:
         remarks.append(curvature_remark(spec))
+    if spec.features == "identity":
+        remarks.append("Each node's input is its own id, so its first layer is learned freely.")
     if spec.extra_dims:
         remarks.append(
             f"Training starts with {spec.extra_dims} spare dimensions, in which branches can pass "
@@ -129,7 +146,7 @@ def run_remarks(graph: Graph, spec: RunSpec) -> list[str]:
         )
     if spec.model == "points" and spec.start == "layout":
         remarks.append("The points start from a layout of a breadth-first tree: see epoch 0.")
-    elif spec.model != "points" and spec.features != "given":
+    elif spec.model != "points" and spec.features in ("structural", "both"):
         own = "the graph's own features and " * (spec.features == "both")
         seen = "training " * TASKS[spec.task].hides_edges
         remarks.append(f"The inputs are {own}noise diffused along the {seen}edges.")

@@ -21,7 +21,7 @@ CONDITIONS = ("noise", "gamma")
 
 
 def metrics_of(task: str) -> tuple[str, ...]:
-    return TASKS[task].metrics + OF_THE_EMBEDDING
+    return TASKS[task].metrics + ("direction",) * (task == "lp") + OF_THE_EMBEDDING
 
 
 @dataclass(frozen=True)
@@ -138,5 +138,5 @@ def _score(run: RunProgress, metric: str) -> SeedScore:
     if result is None:
         val = latest.fit.scores.get(metric)
         return SeedScore(run.spec.seed, "training", val, None, latest.share_at_limit)
-    val, test = ((scores | result.embedding)[metric] for scores in (result.val, result.test))
+    val, test = ((scores | result.embedding).get(metric) for scores in (result.val, result.test))
     return SeedScore(run.spec.seed, result.status, val, test, latest.share_at_limit)

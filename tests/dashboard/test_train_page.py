@@ -210,7 +210,8 @@ def inked(page, chart):
 
 def test_links_are_charted_and_their_held_out_edges_marked(page):
     finish(page, "graph=tree:3,4&task=lp")
-    expect(page.locator(".scores").first).to_contain_text(re.compile(r"AUC ↑ .* AP ↑ .* stress"))
+    expect(page.locator(".scores").first).to_contain_text(re.compile(r"AUC ↑ .* AP ↑"))
+    expect(page.locator(".remarks").first).to_contain_text("embedding stress")
     expect(page.locator(".legend")).to_contain_text("held-out edge")
     expect(page.get_by_text("cuts this graph apart")).to_be_visible()
     assert page.evaluate(f"{VIEWER}.heldOut.size") == 18

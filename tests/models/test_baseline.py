@@ -39,8 +39,8 @@ def test_values_and_gradients_match(name, settings):
         network.task.intercept.data += 0.2
         twins = [(network.task.slope, plain.slope), (network.task.intercept, plain.intercept)]
     elif task == "lp":
-        network.task.draw_examples()
-        drawn = network.task.negatives
+        network.draw_examples()
+        drawn = network.task.links.negatives
         negatives = [drawn.order[0][drawn.places[drawn.weights > 0].T]]
     else:
         linears.append((network.task.head.linear, plain.head))

@@ -49,7 +49,10 @@ def test_non_edges_are_uniform_and_stay_in_range_on_a_huge_graph():
 
 def test_training_negatives_weigh_every_non_edge_alike_and_no_edge():
     graph = graph_of(nx.gnm_random_graph(9, 22, 0))
-    negatives, totals = Negatives(9, graph.edges, np.random.default_rng(0)), Counter()
+    negatives, totals = (
+        Negatives(9, graph.edges, np.random.default_rng(0), directed=False),
+        Counter(),
+    )
     for _ in range(600):
         negatives.draw()
         pairs = negatives.order[0].numpy()[negatives.places].tolist()
@@ -86,12 +89,12 @@ def test_listed_distances_and_gradients_match_the_matrix(c):
 def test_hybonet_trains_on_the_margin_between_lorentz_products():
     network = network_of(load_graph("karate"), task="lp", model="hybonet", loss="margin", margin=3)
     task, (points, space) = network.task, network.embed(None)
-    task.draw_examples()
+    network.draw_examples()
     z = space.to_lorentz(points)[0]
     scores = 2 + 2 * (z[1:].T @ z[1:] - torch.outer(z[0], z[0]))
     edges = EdgeSplit(task.graph, 0).train.T
-    others = task.negatives.order[0].numpy()[task.negatives.places].T
-    hinges = torch.relu(3 - scores[*edges] + scores[*others])[task.negatives.weights > 0]
+    others = task.links.negatives.order[0].numpy()[task.links.negatives.places].T
+    hinges = torch.relu(3 - scores[*edges] + scores[*others])[task.links.negatives.weights > 0]
     assert task.loss(points, space).item() == pytest.approx(hinges.mean().item(), rel=1e-4)
 
 

@@ -16,7 +16,7 @@ CELLS = [(task, model) for task in TASKS for model, kind in MODELS.items() if ki
 
 
 def assert_finite(network):
-    network.task.draw_examples()
+    network.draw_examples()
     loss, stress = network(None)
     loss.backward()
     assert stress.isfinite().all()

@@ -23,10 +23,10 @@ export function chartsFor({ task, runs, palette }) {
       learning,
     ];
   }
-  if (task.target === "class") {
+  if (task.classNames) {
     const matrix = (run) =>
-      chart("confusion", run ? "The flat twin's" : "Confusion matrix", "nodes, shaded by share of the row", (surface, theme, series) =>
-        drawConfusion(surface, theme, series[run], task.labelNames, palette.categorical));
+      chart("confusion", run ? "The flat twin's" : "Confusion matrix", "counts, shaded by share of the row", (surface, theme, series) =>
+        drawConfusion(surface, theme, series[run], task.classNames, task.target === "sign" ? [palette.accent, palette.missing] : palette.categorical));
     return [...Array(runs).keys()].map(matrix).concat(learning);
   }
   const fit = (surface, theme, series) => drawFit(surface, theme, series, task.target);

@@ -34,6 +34,7 @@ function depthScale({ depths }) {
 /** Errors keep one scale, so that the two disks and all epochs can be compared. */
 export function errorScale({ radius }, { target }) {
   if (target === "class") return { top: 1, marks: [0, 1], words: (value) => (value ? "wrong" : "right") };
+  if (target === "sign") return { top: 1, marks: [0, 0.5, 1], words: (value) => `${Math.round(100 * value)}% of signs wrong` };
   if (target === "link") {
     return { top: 1, marks: [0, 0.5, 1], words: (value) => `held-out edges behind ${Math.round(100 * value)}% of non-edges` };
   }

@@ -1,15 +1,16 @@
 // Draws one embedding as a lens sees it.
 
 import { circle, figure, roundStep, stroke, write } from "./canvas.js";
-import { midpoint } from "./geometry.js";
+import { drawEdges, traceGeodesic } from "./edges.js";
 
-const MOST_EDGES = 6000, MOST_NAMES = 22, DEEPEST_SPLIT = 6, FLAT_ENOUGH = 0.35;
+const MOST_NAMES = 22;
 
-export function drawDisk(surface, lens, { graph, heldOut, colouring, theme, marked, pair, path }) {
-  const context = surface.begin(theme);
+export function drawDisk(surface, lens, scene, masses) {
+  const { graph, colouring, theme, marked, pair, path, neighbourhoods } = scene, context = surface.begin(theme);
   drawRings(context, lens, theme);
-  drawEdges(context, lens, graph, heldOut, [...colouring.colours, theme.text], colouring.of, path ? 0.25 : 0.6);
-  drawNodes(context, lens, graph, colouring);
+  drawEdges(context, lens, scene, path ? 0.25 : 0.6);
+  drawNodes(context, lens, graph, colouring, masses);
+  if (neighbourhoods) drawNeighbourhoods(context, surface, lens, theme, neighbourhoods);
   if (path) {
     context.beginPath();
     path.slice(1).forEach((node, at) => traceGeodesic(context, lens, path[at], node));
@@ -45,51 +46,18 @@ function drawRings(context, lens, theme) {
   }
 }
 
-/** One path a colour, the last for held-out edges: changing the pen costs more than a line does. */
-function drawEdges(context, lens, { edges, rank }, heldOut, colours, colourOf, alpha) {
-  const paths = colours.map(() => new Path2D());
-  const stride = 2 * Math.ceil(edges.length / 2 / MOST_EDGES);
-  for (let at = 0; at < edges.length; at += stride) {
-    const a = edges[at], b = edges[at + 1];
-    traceGeodesic(heldOut.has(at / 2) ? paths.at(-1) : paths[colourOf(rank[a] > rank[b] ? a : b)], lens, a, b);
-  }
-  // Lines no wider than a pixel take a much faster route through the rasteriser.
-  Object.assign(context, { lineWidth: 1 / devicePixelRatio, globalAlpha: Math.min(alpha * devicePixelRatio, 1) });
-  context.setLineDash([]);
-  paths.forEach((path, index) => {
-    context.strokeStyle = colours[index];
-    context.stroke(path);
-  });
-  context.globalAlpha = 1;
-}
-
-function traceGeodesic(pen, lens, a, b) {
-  const follow = (p, q, from, to, splits) => {
-    const dx = to.x - from.x, dy = to.y - from.y, span = Math.abs(dx) + Math.abs(dy);
-    if (lens.c && splits < DEEPEST_SPLIT && (span > 4 || (lens.trueRadii && !splits))) {
-      const half = midpoint(lens.c, p, q), at = lens.toPixels(half);
-      const aside = Math.abs((at.x - from.x) * dy - (at.y - from.y) * dx) / span;
-      // The midpoint can sit close to one end, where a long arc still looks straight.
-      if (!(aside < FLAT_ENOUGH && span < 40)) {
-        follow(p, half, from, at, splits + 1);
-        return follow(half, q, at, to, splits + 1);
-      }
-    }
-    pen.lineTo(to.x, to.y);
-  };
-  pen.moveTo(lens.pixels[a].x, lens.pixels[a].y);
-  follow(lens.seen[a], lens.seen[b], lens.pixels[a], lens.pixels[b], 0);
-}
-
-function drawNodes(context, lens, graph, colouring) {
+/** With masses, a node's size shows its mass; without, how near the middle of the view it is. */
+function drawNodes(context, lens, graph, colouring, masses) {
   const groups = colouring.colours.map(() => []);
   for (let node = 0; node < graph.size; node++) groups[colouring.of(node)].push(node);
   const smallest = Math.min(Math.max(26 / Math.sqrt(graph.size), 1), 4), swell = Math.min(110 / Math.sqrt(graph.size), 3.5);
+  const lightest = masses.reduce((a, b) => Math.min(a, b), Infinity), range = masses.reduce((a, b) => Math.max(a, b - lightest), 1e-9);
+  const bulk = masses.length ? (node) => 2.2 * ((masses[node] - lightest) / range) ** 2 : (node) => lens.magnification(node);
   groups.forEach((nodes, index) => {
     context.fillStyle = colouring.colours[index];
     for (const node of nodes) {
       const { x, y } = lens.pixels[node];
-      const radius = smallest + swell * lens.magnification(node);
+      const radius = smallest + swell * bulk(node);
       if (radius < 1.7) {
         context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
       } else {
@@ -98,6 +66,24 @@ function drawNodes(context, lens, graph, colouring) {
       }
     }
   });
+}
+
+/** The rest fades. A node in several neighbourhoods gets a ring for each. */
+function drawNeighbourhoods(context, { width, height }, lens, theme, groups) {
+  Object.assign(context, { fillStyle: theme.background, globalAlpha: 0.7 });
+  context.fillRect(0, 0, width, height);
+  context.globalAlpha = 1;
+  const rings = new Map();
+  for (const { nodes, colour } of groups) {
+    context.fillStyle = colour;
+    for (const node of nodes) {
+      const inside = rings.get(node) ?? 0;
+      rings.set(node, inside + 1);
+      circle(context, lens.pixels[node].x, lens.pixels[node].y, 3.5 + 2.5 * inside);
+      if (inside) stroke(context, colour, { width: 2 });
+      else context.fill();
+    }
+  }
 }
 
 /** The marked nodes' names, then those of prominent nodes wherever there is room. */

@@ -1,8 +1,9 @@
 // The graph as the viewer needs it: for finding nodes, paths and branches.
 
 export class Graph {
-  constructor({ names, edges, depths, centre, radius }) {
-    Object.assign(this, { names, edges, depths, centre, radius });
+  constructor({ names, edges, directed, negative, depths, centre, radius }) {
+    Object.assign(this, { names, edges, directed, depths, centre, radius });
+    this.negative = new Set(negative);
     this.size = names.length;
     this.neighbours = names.map(() => []);
     for (let at = 0; at < edges.length; at += 2) {

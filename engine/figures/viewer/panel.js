@@ -52,7 +52,7 @@ export class Panel {
   draw(run, moment, scene, now) {
     this.moment = moment;
     this.lens.look(moment, scene.graph, this.surface, scene.trueRadii, now);
-    drawDisk(this.surface, this.lens, scene);
+    drawDisk(this.surface, this.lens, scene, moment.frame.masses);
 
     const { frame } = moment;
     this.element.style.setProperty("--series", run.colour);
@@ -62,12 +62,14 @@ export class Panel {
   }
 
   /** How far apart two nodes are: in the full space where the engine has said, else as drawn. */
-  describeDistance(pair, inFullSpace) {
+  describePair(pair, { distance: inFullSpace, chances } = {}, directed) {
     const { projected, head } = this.moment.frame;
     const drawn = distance(this.lens.c, ...pair.map((node) => this.lens.seen[node]));
     const full = projected ? (this.moment.isNewest ? inFullSpace : undefined) : drawn;
     if (full === undefined) return `${figure(drawn)} as projected`;
-    const asides = [head && `predicts ${figure(head[0] * full + head[1])} hops`, projected && `${figure(drawn)} as projected`].filter(Boolean);
+    const [there, back] = this.moment.isNewest && chances ? chances.map(figure) : [];
+    const link = there && (directed ? `p(→) ${there} against p(←) ${back}` : `p(edge) ${there}`);
+    const asides = [head && `predicts ${figure(head[0] * full + head[1])} hops`, link, projected && `${figure(drawn)} as projected`].filter(Boolean);
     return asides.length ? `${figure(full)} (${asides.join("; ")})` : figure(full);
   }
 

@@ -106,6 +106,7 @@ export function decode(bytes) {
   for (const frame of message.runs.flatMap((run) => run.frames)) {
     frame.picture = take(Float64Array, 2 * message.nodes);
     frame.errors = take(Float32Array, message.nodes);
+    frame.masses = take(Float32Array, frame.massCount);
   }
   return message;
 }

@@ -14,13 +14,15 @@ const ASK_AGAIN_MS = 1500, SMALLEST_PANEL = 40;
 export class Viewer {
   /** Pictures drawn so far. */
   paints = 0;
-  /** Set by the host. Told {frames, pair} when the view needs more than the newest frame. */
+  /** Set by the host. Told {frames, pair, node} when the view needs more than the newest frame. */
   ask = () => {};
   panels = [];
   #charts = [];
   #picked = [];
   #path = null;
   #hovered = null;
+  /** The node of a directed graph whose neighbourhoods are shown. */
+  #studied = null;
   #stale = true;
   #chartsShow = "";
   #asked = 0;
@@ -57,7 +59,7 @@ export class Viewer {
     requestAnimationFrame(loop);
   }
 
-  /** What stays the same through a job: see `scene` in feed.py. */
+  /** What stays the same through a job: see scene.py. */
   show(scene) {
     if (scene.graph.digest !== this.scene?.graph.digest) {
       this.graph = new Graph(scene.graph);
@@ -113,6 +115,8 @@ export class Viewer {
     } else {
       this.panels.forEach(({ lens }) => lens.glideTo({ node }));
       this.#hovered = node;
+      this.#studied = this.graph.directed && node !== this.#studied ? node : null;
+      this.#asked = 0;
     }
   }
 
@@ -131,6 +135,7 @@ export class Viewer {
 
   #pick(nodes) {
     this.#picked = nodes;
+    this.#studied = null;
     this.#path = nodes.length === 2 ? this.graph.path(...nodes) : null;
     this.#asked = 0;
   }
@@ -152,8 +157,9 @@ export class Viewer {
     const { job, latest, missing } = this.recording;
     const pair = this.#picked.length === 2 ? this.#picked : null;
     const wantsFrames = !latest || missing.some((keys) => keys.length);
-    if (wantsFrames || (pair && String(pair) !== String(latest.pair?.nodes))) {
-      this.ask({ job, frames: missing, pair });
+    const node = this.#studied;
+    if (wantsFrames || (pair && String(pair) !== String(latest.pair?.nodes)) || (node !== null && node !== latest.around?.node)) {
+      this.ask({ job, frames: missing, pair, node });
       this.#asked = now;
     }
   }
@@ -167,16 +173,32 @@ export class Viewer {
       heldOut: this.heldOut,
       theme,
       trueRadii: this.part("model").value === "radii",
-      marked: this.#hovered === null ? this.#picked : [...this.#picked, this.#hovered],
+      marked: [...this.#picked, this.#hovered, this.#studied].filter((node) => node !== null),
+      neighbourhoods: this.#neighbourhoods(),
       pair: this.#picked.length === 2 ? this.#picked : null,
       path: this.#path,
     };
     this.panels.forEach((panel, at) => panel.draw(runs[at], moments[at], { ...scene, colouring: colourings[at] }, now));
-    this.#showLegend([...colourings[0].legend, ...(this.heldOut.size ? [["held-out edge", theme.text, "line"]] : [])]);
+    this.#showLegend(
+      scene.neighbourhoods?.map(({ kind, nodes, colour }) => [`${kind} (${nodes.length})`, colour]) ?? [
+        ...colourings[0].legend,
+        ...[
+          this.heldOut.size && ["held-out edge", theme.text, "line"],
+          graph.negative.size && ["negative arc", theme.accent, "line"],
+          moments[0].frame.masses.length && ["size shows mass", this.scene.palette.missing],
+        ].filter(Boolean),
+      ],
+    );
     setText(this.part("readout"), this.#readout(scene.pair, moments));
     this.#paintCharts(runs, moments);
     this.#stale = false;
     this.paints += 1;
+  }
+
+  #neighbourhoods() {
+    const { around } = this.recording.latest;
+    if (around?.node !== this.#studied) return null;
+    return Object.entries(around.kinds).map(([kind, nodes], at) => ({ kind, nodes, colour: this.scene.palette.neighbourhoods[at] }));
   }
 
   /** Only when the playhead reaches another frame: these cost layout, and need no easing. */
@@ -210,9 +232,9 @@ export class Viewer {
     const { names, depths } = this.graph, { task } = this.scene, node = this.#hovered;
     if (pair) {
       const { runs, pair: measured } = this.recording.latest;
-      const known = String(measured?.nodes) === String(pair) ? measured.distances : [];
+      const known = String(measured?.nodes) === String(pair) ? measured.runs : [];
       const hops = this.#path ? `${this.#path.length - 1} hops in the graph (solid)` : "no path in the graph";
-      const spans = this.panels.map((panel, at) => `${runs[at].geometry} ${panel.describeDistance(pair, known[at] ?? undefined)}`);
+      const spans = this.panels.map((panel, at) => `${runs[at].geometry} ${panel.describePair(pair, known[at], this.graph.directed)}`);
       return `${names[pair[0]]} to ${names[pair[1]]}: ${hops}. Geodesic (dashed): ${spans.join(", ")}.`;
     }
     if (node !== null) {
@@ -222,6 +244,8 @@ export class Viewer {
       return facts.filter(Boolean).join(" · ");
     }
     if (this.#picked.length) return `From ${names[this.#picked[0]]}: now pick a second node.`;
-    return this.part("measure").checked ? "Click or search for two nodes to measure between them." : HINT;
+    if (this.part("measure").checked) return "Click or search for two nodes to measure between them.";
+    if (this.#studied !== null) return `The neighbourhoods of ${names[this.#studied]}, at k = 1. Click it again to see all.`;
+    return this.graph.directed ? HINT.replace("click to centre", "click a node for its neighbourhoods") : HINT;
   }
 }
