@@ -14,6 +14,7 @@ from torch.nn import functional
 from torch_geometric.nn import SimpleConv
 from torch_geometric.utils import add_self_loops, negative_sampling
 
+from benchmarks.baseline_dhypr import PlainDHYPR
 from engine.graphs.graph import Graph
 from engine.models.encoder import ACTIVATIONS
 from engine.spec import RunSpec
@@ -158,7 +159,8 @@ class PlainRun:
     """Without dropout, validation reuses the training pass, as the engine's does."""
 
     def __init__(self, graph: Graph, spec: RunSpec, device: torch.device) -> None:
-        self.model = PLAIN_TASKS[spec.task](graph, spec, torch.float32).to(device)
+        kind = PlainDHYPR if spec.model == "dhypr" else PLAIN_TASKS[spec.task]
+        self.model = kind(graph, spec, torch.float32).to(device)
         self.optimiser = torch.optim.Adam(
             self.model.parameters(), spec.learning_rate, weight_decay=spec.weight_decay
         )

@@ -109,6 +109,23 @@ SEARCHES = {
         self_weight=[1, 16, 64],
         weight_decay=[0, 1e-3, 0.01],
     ),
+    "lp-directed": _around(
+        ["cora-directed"], 1, 6,
+        [
+            {"layers": 2, "activation": "none", "learning_rate": 0.01, "weight_decay": 5e-3},
+            {"layers": 1},
+            {"layers": 1, "weight_decay": 1e-3, "learning_rate": 0.03},
+        ],
+        self_weight=[0.3, 1, 4],
+    ),
+    "sp": _around(
+        ["digraph", "wiki"], 1, 4,
+        [
+            {"self_weight": 16, "learning_rate": 0.03, "weight_decay": 1e-3},
+            {"self_weight": 100, "weight_decay": 1e-4},
+            {"self_weight": 4, "weight_decay": 1e-4},
+        ],
+    ),
     "nc-wide": _around(
         ["cora", "citeseer"], 3, 10,
         [

@@ -11,6 +11,7 @@ from benchmarks.baseline import PlainRun
 from engine.graphs.catalogue import load_named
 from engine.spec import RunSpec
 from engine.training.device import choose_device, device_name
+from engine.training.resolve import resolve
 from engine.training.stack import Stack
 
 ROUNDS, ROUND_SECONDS, WARM_UP_EPOCHS = 5, 0.5, 5
@@ -20,6 +21,8 @@ REGRESSION = RunSpec(
     task="nr", dim=3, hidden=3, layers=7, activation="tanh", last_activation=True,
     aggregation="sum", self_weight=0, weight_decay=0.01, learning_rate=0.001, epochs=100_000,
 )  # fmt: skip
+# The authors' network. geoopt clips its points as a matter of course, and so does ours here.
+DHYPR = RunSpec(task="lp", model="dhypr", preset="paper", curvature="learn", epochs=100_000)
 CURVATURES = (0, 0.001, 0.01, 0.1, 0.3, 1, 10, 100)
 
 
@@ -54,6 +57,10 @@ CASES = {
         for dropout in (0.5, 0)
     },
     "lp, Airport, dim 16": ("airport", cora_run("lp", 0)),
+    **{
+        f"lp, directed Cora, D-HYPR, dim {dim}": ("cora-directed", [DHYPR.but(dim=dim)])
+        for dim in (32, 4)
+    },
 }
 
 
@@ -82,6 +89,7 @@ def main(device: str = "auto", threads: int = 1, only: str = "") -> None:
         if only not in title:
             continue
         graph = load_named(name)
+        specs = [resolve(graph, spec) if spec.preset == "paper" else spec for spec in specs]
         plain = [PlainRun(graph, spec, chosen).step for spec in specs]
         ours = [Stack(graph, specs, chosen).step]
         for step in (plain + ours) * WARM_UP_EPOCHS:

@@ -25,7 +25,7 @@ from engine.training.resolve import resolve, settings_of
 from engine.training.stack import Stack, State
 
 FIRST_SEED = 100
-SCORED_BY = {"pdp": "stress", "nr": "mae", "lp": "auc", "nc": "macro_f1"}
+SCORED_BY = {"pdp": "stress", "nr": "mae", "lp": "auc", "nc": "macro_f1", "sp": "macro_f1"}
 GOOD_ENOUGH = {"stress": 0.001, "mae": 0.02, "auc": 0.01, "macro_f1": 0.01}
 """Added to each error, so that polishing an easy case cannot outweigh failing a hard one."""
 

@@ -37,7 +37,7 @@ class Snapshot:
     """`(nodes, 2)` normal coordinates, centred on the graph's centre or on their mean."""
     node_errors: NDArray[np.float32]
     masses: NDArray[np.float32]
-    """Of the gravity decoder; empty without it."""
+    """`(terms, nodes)`: gravity's mass, then any prominence; no rows without gravity."""
 
     def __post_init__(self) -> None:
         for array in (self.picture, self.node_errors, self.masses):

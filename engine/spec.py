@@ -64,8 +64,8 @@ class RunSpec(BaseModel):
         0.0, "Weight of the loss on links by length and mass; 0 off.", ge=0, le=100
     )
     gravity_falloff: float = _setting(1.0, "λ in gravity's m − λ·ln d².", ge=0.01, le=100)
-    mass: Literal["free", "positive"] = _setting(
-        "free", "Let masses be negative, or cut them at 0."
+    mass: Literal["free", "positive", "degree"] = _setting(
+        "free", "Learn a node's mass from its point, the same but cut at 0, or from its degrees."
     )
     direction_weight: float = _setting(
         0.0, "Weight of the loss on arcs that run to a lighter node; 0 off.", ge=0, le=100

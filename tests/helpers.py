@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import torch
 
@@ -46,6 +48,12 @@ def trained(graph, specs, device=CPU, before_step=lambda stack: None):
         before_step(stack)
         stack.step()
     return stack
+
+
+def signed(graph):
+    """With every edge an arc, and every third one negative."""
+    signs = np.where(np.arange(len(graph.edges)) % 3, 1, -1).astype(np.int8)
+    return replace(graph, arcs=graph.edges, signs=signs)
 
 
 def outcome(stack):

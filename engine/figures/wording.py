@@ -127,6 +127,8 @@ def task_remarks(graph: Graph, spec: RunSpec) -> list[str]:
         remarks.append("This graph has no directions, so the in and out neighbourhoods are equal.")
     if graph.directed and spec.task in ("pdp", "nr"):
         remarks.append("Hops are counted without regard to direction.")
+    if spec.mass == "degree":
+        remarks.append("Masses are learned from degrees, so direction does not rest on the points.")
     if spec.degree != "none":
         remarks.append(f"Degree {'in the training graph ' * (spec.task == 'lp')}is an input.")
     return remarks

@@ -11,10 +11,11 @@ from torch.nn.functional import softplus
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.models import MODELS
-from engine.models.encoder import Encoder, Linear
+from engine.models.encoder import Encoder
 from engine.spec import RunSpec
 from engine.tasks.edge_split import Pairs, is_one_way
 from engine.tasks.listed_pairs import ListedPairs
+from engine.tasks.masses import DegreeMass, PointMass, attraction
 from engine.tasks.negatives import Negatives
 from engine.tasks.task import Streams
 
@@ -28,16 +29,16 @@ def fermi_dirac(squares: Tensor) -> Tensor:
     return FERMI_DIRAC_RADIUS - squares
 
 
-def gravity(squares: Tensor, masses: Tensor, falloff: float) -> Tensor:
-    """The log-odds of an arc, from the squared distance and its head's mass (Salha et al. 2019)."""
-    return masses - falloff * torch.log(squares + _SOFTENING)
+def gravity(spec: RunSpec, squares: Tensor, masses: Tensor, *, directed: bool) -> Tensor:
+    """The log-odds of an arc, from d² and the masses at its ends (Salha et al. 2019)."""
+    pull = attraction(masses, directed=directed)
+    return pull - spec.gravity_falloff * torch.log(squares + _SOFTENING)
 
 
 def log_odds(spec: RunSpec, squares: Tensor, masses: Tensor | None, *, directed: bool) -> Tensor:
-    """By the spec's decoder. `masses` has the tails' and the heads' along its first axis."""
     if spec.decoder == "fermi-dirac" or masses is None:
         return fermi_dirac(squares)
-    return gravity(squares, _attracting(masses, directed), spec.gravity_falloff)
+    return gravity(spec, squares, masses, directed=directed)
 
 
 def pair_log_odds(
@@ -54,7 +55,8 @@ def pair_log_odds(
     distances = space.pair_distances(space.clip(points), *ends)
     if MODELS[spec.model].lorentzian:
         distances = 2 * torch.sinh(space.scale * distances / 2) / space.scale
-    return log_odds(spec, distances**2, None if masses is None else masses[ends], directed=directed)
+    at_ends = None if masses is None else masses[:, ends].transpose(0, 1).double()
+    return log_odds(spec, distances**2, at_ends, directed=directed)
 
 
 def trains_on_links(spec: RunSpec) -> bool:
@@ -77,9 +79,9 @@ class LinkLoss(nn.Module):
         self._pairs = ListedPairs(
             np.vstack([links, nodes + self.negatives.places]), nodes, plan.device
         )
-        self.mass = (
-            Linear(plan, plan.output_width, 1, bias=True) if plan.spec.gravity_weight else None
-        )
+        self.mass: PointMass | DegreeMass | None = None
+        if plan.spec.gravity_weight:
+            self.mass = DegreeMass(plan, links) if plan.spec.mass == "degree" else PointMass(plan)
         one_way = is_one_way(links, links, nodes)
         shares = torch.tensor(one_way / max(one_way.sum(), 1), dtype=torch.float32)
         self.one_way = nn.Buffer(shares, persistent=False)
@@ -89,11 +91,7 @@ class LinkLoss(nn.Module):
         return ListedPairs.memory(2 * (len(graph.links) + graph.nodes), specs)
 
     def masses(self, points: Tensor) -> Tensor | None:
-        """`(runs, 1, nodes)`, linear in the ball's log₀; None without gravity."""
-        if self.mass is None:
-            return None
-        masses = self.mass.add_bias(self.mass.weight[..., : points.shape[1]] / 2 @ points.float())
-        return torch.relu(masses) if self._plan.spec.mass == "positive" else masses
+        return None if self.mass is None else self.mass(points)
 
     def scorer(self, pairs: Pairs) -> Callable[[Tensor, Space], Tensor]:
         """Gives these pairs' log-odds `(runs, pairs)`, on the device."""
@@ -112,11 +110,12 @@ class LinkLoss(nn.Module):
             losses.append(spec.fermi_dirac_weight * hinges)
         elif spec.fermi_dirac_weight:
             losses.append(spec.fermi_dirac_weight * self._cross_entropy(fermi_dirac(squares)))
-        if masses is not None:
-            logits = gravity(squares, _attracting(masses, directed), spec.gravity_falloff)
+        if self.mass is not None and masses is not None:
+            masses = self.mass.as_if_held_out(masses)
+            logits = gravity(spec, squares, masses, directed=directed)
             losses.append(spec.gravity_weight * self._cross_entropy(logits))
             if spec.direction_weight:
-                tails, heads = masses[..., : len(self.one_way)]
+                tails, heads = masses[..., 0, : len(self.one_way)]
                 losses.append(spec.direction_weight * softplus(tails - heads) @ self.one_way)
         return sum(losses[1:], losses[0])
 
@@ -132,8 +131,3 @@ class LinkLoss(nn.Module):
     def _cross_entropy(self, logits: Tensor) -> Tensor:
         links, others = logits.chunk(2, dim=-1)
         return softplus(-links).mean(dim=-1) + softplus(others) @ self.negatives.weights
-
-
-def _attracting(masses: Tensor, directed: bool) -> Tensor:
-    """An edge without a direction has two heads, and takes their mean."""
-    return masses[1] if directed else masses.mean(dim=0)

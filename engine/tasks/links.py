@@ -127,7 +127,7 @@ class LinkPrediction(Task):
         state = (
             space.of_run(run),
             points[run].cpu(),
-            None if masses is None else masses[run, 0].cpu(),
+            None if masses is None else masses[run].cpu(),
         )
 
         def score(pairs: Pairs) -> Tensor:

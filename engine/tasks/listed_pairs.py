@@ -51,10 +51,10 @@ class ListedPairs:
         return distances * distances
 
     def at_ends(self, values: Tensor, order: Tensor | None = None) -> Tensor:
-        """`(2, runs, pairs)`: the first and the second ends' values, from `(runs, 1, nodes)`."""
+        """`(2, runs, rows, pairs)`: the two ends' values, from `(runs, rows, nodes)`."""
         if order is not None:
             values = torch.cat([values, values.gather(-1, order[0].expand_as(values))], dim=-1)
-        return self._ends(values).view(len(values), 2, -1).transpose(0, 1)
+        return self._ends(values).unflatten(-1, (2, -1)).movedim(-2, 0)
 
     def _haversines(
         self, points: Tensor, space: Space, order: Tensor | None

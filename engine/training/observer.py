@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -86,7 +85,7 @@ class Observer:
     def _masses(self, points: Tensor) -> Tensor:
         links = self._stack.network.links
         masses = None if links is None else links.masses(points)
-        return torch.empty(len(points), 0, dtype=torch.float32) if masses is None else masses.cpu()
+        return points[:, :0].float().cpu() if masses is None else masses.cpu()
 
     def _pictures(self, space: Space, embeddings: Iterable[Tensor]) -> NDArray[np.float64]:
         nodes, dim = self._graph.nodes, self._stack.spec.dim
@@ -109,7 +108,7 @@ class Observer:
             fit=glance.fit,
             picture=picture.T.numpy().copy(),
             node_errors=glance.node_errors,
-            masses=masses[run].flatten().numpy().copy(),
+            masses=masses[run].numpy().copy(),
         )
 
 

@@ -30,8 +30,8 @@ _BY_REGIME: dict[str, dict[str, Any]] = {
     "lp-tree": {"epochs": 250, "scaling": "standard"},
     "lp": {"epochs": 250, "scaling": "standard", "degree": "log"},
     "lp-bare": {"epochs": 200, "degree": "log"},
-    "lp-directed": {"epochs": 200, "features": "identity", "gravity_weight": 1},
-    "sp": {"epochs": 150, "features": "identity", "balance": True},
+    "lp-directed": {"epochs": 100, "features": "identity"},
+    "sp": {"epochs": 80, "features": "identity", "balance": True},
     "nc-wide": {"epochs": 150, "scaling": "length"},
     "nc": {"epochs": 500, "scaling": "standard", "degree": "log"},
     "nc-bare": {"epochs": 200, "degree": "log"},
@@ -74,7 +74,7 @@ def _for_classes(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     """Links, classes and signs."""
     settings = _BY_REGIME[regime(graph, spec)] | _searched(graph, spec)
     if spec.task == "lp" and graph.directed:
-        settings = {"gravity_weight": 1, "direction_weight": 1} | settings
+        settings = {"gravity_weight": 1, "direction_weight": 10, "mass": "degree"} | settings
     if spec.dim < _ROOMY_DIMS:  # Groups have to find their way round one another.
         settings |= {"epochs": 2 * settings["epochs"], "extra_dims": _ROOMY_DIMS - spec.dim}
     return settings | protocol(graph, spec)

@@ -65,7 +65,7 @@ def test_the_losses_are_torchs(small_tree, settings):
 @pytest.mark.parametrize("model", [name for name, kind in MODELS.items() if kind.serves("nc")])
 def test_each_model_learns_branches_and_reports_the_epoch_it_watched(model):
     spec = plain(task="nc", model=model, classes="labels", features="structural", dim=4, epochs=80)
-    result = train(load_graph("tree:3,4"), spec.but(learning_rate=0.03))
+    result = train(load_graph("tree:3,4"), spec.but(learning_rate=0.03, hidden=32))
     assert result.test["macro_f1"] > 0.9 > result.constant["test"]["macro_f1"]
     assert result.val["macro_f1"] == pytest.approx(result.history[:, 1].max())
     assert result.embedding["embedding_stress"] > 0

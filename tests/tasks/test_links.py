@@ -123,7 +123,7 @@ def test_changing_the_test_edges_changes_nothing_in_training(monkeypatch, model,
 def test_a_random_graph_with_random_features_scores_near_chance(model):
     features = np.random.default_rng(0).normal(size=(500, 20))
     graph = graph_of(nx.gnm_random_graph(500, 5000, 0), features=features)
-    spec = plain(task="lp", model=model, dim=16, hidden=64, epochs=80, learning_rate=0.04)
+    spec = plain(task="lp", model=model, dim=16, hidden=64, epochs=150, learning_rate=0.04)
     result = train(graph, spec)
     assert result.history[-1, 0] > 0.55
     assert result.test["auc"] == pytest.approx(0.5, abs=0.05)

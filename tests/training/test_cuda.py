@@ -7,7 +7,7 @@ from engine.graphs.catalogue import load_named
 from engine.runs.job import Watching
 from engine.training.memory import estimate_memory
 from engine.training.resolve import resolve
-from tests.helpers import assert_alike, gentle, outcome, plain, trained
+from tests.helpers import assert_alike, gentle, outcome, plain, signed, trained
 from tests.training.test_stack import CELLS
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
@@ -17,6 +17,7 @@ CUDA = torch.device("cuda")
 @pytest.mark.parametrize(("task", "model"), CELLS)
 @pytest.mark.parametrize("curvatures", [(0.1, 4), ("learn", "learn")])
 def test_cuda_follows_the_cpu(small_tree, task, model, curvatures):
+    small_tree = signed(small_tree) if task == "sp" else small_tree
     extras = {"attention": True, "local_aggregation": True, "clip": True, "gradient_clip": 1}
     specs = [
         plain(

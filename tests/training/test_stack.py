@@ -9,7 +9,7 @@ from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.tasks import TASKS
 from engine.training.stack import State
-from tests.helpers import assert_alike, gentle, network_of, outcome, plain, trained
+from tests.helpers import assert_alike, gentle, network_of, outcome, plain, signed, trained
 
 CURVED = [name for name, kind in MODELS.items() if kind.curved]
 CELLS = [(task, model) for task in TASKS for model, kind in MODELS.items() if kind.serves(task)]
@@ -25,6 +25,7 @@ def assert_finite(network):
 
 @pytest.mark.parametrize(("task", "model"), CELLS)
 def test_a_stacked_run_matches_its_solo_run(small_tree, task, model):
+    small_tree = signed(small_tree) if task == "sp" else small_tree
     common = {"task": task, "model": model, "dropout": 0.2, "gradient_clip": 0.1, **gentle(model)}
     curvatures = [0.3 if model == "hybonet" else 0, 1, 10]
     specs = [plain(**common, attention=True, curvature=c) for c in curvatures]
@@ -54,6 +55,7 @@ def test_huge_and_zero_features_give_finite_gradients(small_tree, task, model, f
     features = small_tree.features * factor
     features[::3] = 0
     graph = Graph.from_edges("loud", small_tree.edges, features=features, labels=small_tree.labels)
+    graph = signed(graph) if task == "sp" else graph
     assert_finite(
         network_of(graph, task=task, model=model, attention=extras, local_aggregation=extras)
     )

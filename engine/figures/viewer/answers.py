@@ -26,7 +26,7 @@ def about_pair(graph: Graph, run: RunProgress, pair: Sequence[int]) -> dict[str,
     answer: dict[str, Any] = {"distance": float(distance)}
     # A margin sets no scale, so its scores are no probabilities.
     if trains_on_links(spec) and (spec.gravity_weight or spec.loss != "margin"):
-        masses = torch.tensor(frame.masses[list(pair)]) if spec.gravity_weight else None
+        masses = torch.tensor(frame.masses[:, list(pair)]) if spec.gravity_weight else None
         decoding = spec.but(decoder="fermi-dirac" if masses is None else "gravity")
         odds = pair_log_odds(decoding, space, ends, masses, both_ways, directed=graph.directed)
         answer["chances"] = odds.sigmoid().tolist()

@@ -50,7 +50,7 @@ def encode(
         )
         for frame in sent.values():
             arrays += [frame.picture.astype("<f8"), frame.node_errors.astype("<f4")]
-            arrays.append(frame.masses.astype("<f4"))
+            arrays.append(frame.masses[:1].astype("<f4"))
     header = to_json(
         {
             "job": job.id,
@@ -119,7 +119,7 @@ def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, An
         "epoch": frame.epoch,
         "curvature": frame.curvature,
         "head": frame.head,
-        "massCount": len(frame.masses),
+        "massCount": frame.masses[:1].size,
         "projected": frame.projection_error is not None,
         "part": "Test" if key == _FINAL else "Validation",
         "scores": " · ".join(f"{METRICS[name].label} {number(scores[name])}" for name in shown),
