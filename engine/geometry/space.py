@@ -7,6 +7,7 @@ at a rim nor overflow, and they mean the same thing at every curvature, zero inc
 Tensors are laid out `(runs, coordinates, nodes)`, so that even two coordinates vectorise well.
 """
 
+import math
 from functools import cached_property
 
 import torch
@@ -50,11 +51,23 @@ class Space:
 
     def clip(self, x: Tensor, radius: float = RADIUS_LIMIT) -> Tensor:
         """Pull points beyond √c·r = `radius` straight back to it."""
-        return x if self.flat else x * self.clip_factor(norm(x), radius)
+        return x if self._surely_within(x, radius) else x * self._shrinkage(norm(x), radius)
 
-    def clip_factor(self, lengths: Tensor, radius: float) -> Tensor:
-        """What `clip` multiplies points of these lengths by."""
+    def clip_image(self, image: Tensor, lengths: Tensor, radius: float) -> Tensor:
+        """A linear image of points of these lengths, as if they had been clipped first."""
+        within = self._surely_within(lengths, radius)
+        return image if within else image * self._shrinkage(lengths, radius)
+
+    def _shrinkage(self, lengths: Tensor, radius: float) -> Tensor:
         return radius / (self.scale.to(lengths.dtype) * lengths).clamp(min=radius)
+
+    def _surely_within(self, x: Tensor, radius: float) -> bool:
+        """By a quick bound, which is not worth waiting for a GPU."""
+        if self.flat or not x.is_cpu:
+            return self.flat
+        least, most = x.detach().aminmax()
+        longest = max(-float(least), float(most)) * math.sqrt(x.shape[-2])
+        return longest * float(self.scale.detach().max()) < radius
 
     def at_limit(self, x: Tensor) -> Tensor:
         """Which points lie on or past the radius limit: `(..., nodes)`."""

@@ -50,9 +50,9 @@ class HGCNLayer(nn.Module):
 
     def forward(self, tangent: Features, space: Space) -> Tensor:
         x, bias = self._transform(tangent)
-        if self._spec.clip and tangent is self._features and not space.flat:
+        if self._spec.clip and tangent is self._features:
             # Clipping the shared features would copy them for each run; scaling commutes with W.
-            x = x * space.clip_factor(lengths_of(tangent), CLIP_RADIUS)
+            x = space.clip_image(x, lengths_of(tangent), CLIP_RADIUS)
         x = self._clip(x, space)
         if bias is not None:
             x = self._clip(space.translate(x, self._clip(bias, space)), space)

@@ -11,6 +11,7 @@ from engine.errors import InputError
 DEVICES = ("auto", "cpu", "cuda")
 _CORES = torch.get_num_threads()
 _BYTES_A_THREAD = 100_000_000
+_LARGEST_KEPT_BLOCK = 31 * 2**20
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -42,6 +43,9 @@ def cpu_tuned_for(memory: int) -> Iterator[None]:
     and with every core taken, one busy browser makes training ten times slower.
     """
     torch.set_flush_denormal(True)  # Weights that decay to nothing would slow the CPU as much.
+    # Having freed so large a block, glibc keeps a step's temporaries for the next step, and does
+    # not hand them back to be faulted in again.
+    torch.empty(_LARGEST_KEPT_BLOCK, dtype=torch.uint8)
     before = torch.get_num_threads()
     torch.set_num_threads(max(min(memory // _BYTES_A_THREAD, _CORES - 1), 1))
     try:
