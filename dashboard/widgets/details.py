@@ -31,7 +31,9 @@ def show_details(graph: Graph, results: list[RunResult]) -> None:
     if has_branches and tabs["Branches"].open:
         projected = ", and projected to the plane" * (dim > 2)
         tabs["Branches"].caption(f"Each branch before fusion, centred on its mean{projected}.")
-        tabs["Branches"].plotly_chart(branch_disks(graph, results[0]), key="branches")
+        tabs["Branches"].plotly_chart(
+            branch_disks(graph, results[0]), key="branches", config={"displayModeBar": False}
+        )
     if dim == 3 and tabs["3-D ball"].open:
         for column, result in zip(tabs["3-D ball"].columns(len(results)), results, strict=True):
             column.caption(f"{describe(result.spec)}. Drag to turn it.")

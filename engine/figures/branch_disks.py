@@ -47,6 +47,8 @@ def branch_disks(graph: Graph, result: RunResult) -> go.Figure:
             rim = result.curvature**-0.5
             corners = {"x0": -rim, "y0": -rim, "x1": rim, "y1": rim}
             figure.add_shape(type="circle", **corners, line={"color": colour, "width": 1.5}, **cell)
+            whole = {"range": [-1.04 * rim, 1.04 * rim], **cell}
+            figure.update_xaxes(**whole).update_yaxes(**whole)
         figure.update_yaxes(scaleanchor=f"x{index + 1}" if index else "x", **cell)
     figure.update_annotations(font_size=14).update_xaxes(visible=False).update_yaxes(visible=False)
     margin = {"t": 30, "b": 5, "l": 0, "r": 0}

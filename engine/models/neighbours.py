@@ -10,6 +10,8 @@ from torch import Tensor
 from engine.models.sparse_map import SparseMap, selection
 from engine.spec import Aggregation
 
+_WIDE = 16
+
 
 class Neighbours:
     """A graph's weighted adjacency Â. Edge j → i carries a message from source j to target i."""
@@ -54,7 +56,12 @@ class Neighbours:
 
     def gated(self, x: Tensor, gates: Tensor) -> Tensor:
         """Σⱼ Âᵢⱼ·gᵢⱼ·xⱼ, for gates `(runs, 1, edges)`."""
-        return self.collect(self.sources(x) * gates)
+        if not x.is_cpu or x.shape[-2] < _WIDE:
+            return self.collect(self.sources(x) * gates)
+        # A product for each run spares a CPU the copy of x for every edge.
+        weights = gates.flatten(end_dim=-2) * self.aggregate.rows.values(x.dtype)
+        runs = zip(x.flatten(end_dim=-3), weights, strict=True)
+        return torch.stack([self.aggregate(*run) for run in runs]).view_as(x)
 
     def relative_weights(self, logarithms: Tensor) -> Tensor:
         """exp of edge values, scaled so that each node's largest is 1 and cannot underflow.

@@ -27,7 +27,7 @@ class SparseMap:
         self.rows, self.columns = Rows(matrix, device), Rows(by_column, device)
 
     def __call__(self, x: Tensor, values: Tensor | None = None) -> Tensor:
-        """`values` stand in for the matrix's own, in the order of its rows."""
+        """`values` stand in for the matrix's own, in the order of its rows, for one matrix x."""
         return _Product.apply(x, self, values)
 
     def in_column_order(self, values: Tensor | None) -> Tensor | None:
@@ -75,10 +75,18 @@ def transposed(matrix: Tensor) -> Tensor:
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, matrix: SparseMap, values: Tensor | None) -> Tensor:
-        ctx.matrix, ctx.values = matrix, values
-        return matrix.rows.along_last_axis(x.detach(), values)
+        ctx.matrix = matrix
+        ctx.save_for_backward(x if ctx.needs_input_grad[2] else None, values)
+        return matrix.rows.along_last_axis(x.detach(), None if values is None else values.detach())
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
-        values = ctx.matrix.in_column_order(ctx.values)
-        return ctx.matrix.columns.along_last_axis(gradients[0], values), None, None
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, Tensor | None]:
+        (x, values), matrix, by_values = ctx.saved_tensors, ctx.matrix, None
+        if x is not None:
+            # torch has this product of rows, taken at the entries alone, only as a derivative.
+            with torch.enable_grad():
+                free = values.detach().requires_grad_()
+                product = matrix.rows.times(transposed(x.detach()), free)
+            (by_values,) = torch.autograd.grad(product, free, transposed(gradients[0]))
+        in_order = matrix.in_column_order(None if values is None else values.detach())
+        return matrix.columns.along_last_axis(gradients[0], in_order), None, by_values

@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 import torch
 from playwright.sync_api import expect
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import VIEWER, wait_for_epoch
 from engine import RunSpec, load_graph, train
 from engine.geometry.space import Space
+from engine.tasks.edge_split import EdgeSplit
 
 QUICK = "pace=full&epochs=60"
 
@@ -225,6 +227,39 @@ def test_classes_get_a_confusion_matrix_for_each_twin(page):
     assert inked(page, ".confusion") > 50
     page.get_by_label("Colour by").select_option("error")
     expect(page.locator(".legend")).to_contain_text("wrong")
+
+
+def test_dhypr_trains_live_and_shows_direction_neighbourhoods_and_branches(page):
+    page.goto("/?graph=digraph&task=lp&model=dhypr&epochs=150")
+    wait_for_epoch(page, 5)
+    expect(page.locator(".scores").first).to_contain_text(re.compile("Validation: .* Direction"))
+    expect(page.locator(".legend")).to_contain_text(re.compile("negative arc.*size shows mass"))
+    expect(page.locator(".scores").first).to_contain_text("Test:")
+    expect(page.locator(".remarks").first).to_contain_text("direction by degree alone")
+
+    seen = EdgeSplit(load_graph("digraph"), 0).visible
+    search(page, "25")
+    arriving = int((seen.arcs[:, 1] == 25).sum())
+    expect(page.locator(".legend")).to_contain_text(f"diffusion-in ({arriving})")
+
+    page.get_by_label("Measure").check()
+    lone, hub = (np.argsort(np.bincount(seen.arcs[:, 1], minlength=300))[at] for at in (0, -1))
+    for node in (lone, hub):
+        search(page, str(node))
+    expect(page.locator(".readout")).to_contain_text("p(→)")
+    there, back = re.search(
+        r"p\(→\) (\S+) against p\(←\) ([^;)]+)", page.inner_text(".readout")
+    ).groups()
+    assert float(there) > float(back)
+
+    page.get_by_role("tab", name="Branches").click()
+    expect(page.locator(".annotation-text")).to_have_count(8)
+
+
+def test_signs_get_a_confusion_matrix(page):
+    finish(page, "graph=digraph&task=sp&model=dhypr")
+    assert inked(page, ".confusion") > 50
+    expect(page.locator(".legend")).to_contain_text("negative arc")
 
 
 HOLD_COMPONENT_CALLS = """

@@ -55,9 +55,11 @@ def test_aggregation_on_a_path_and_a_lone_node(aggregation, expected):
     assert raw.aggregate(values).flatten().tolist() == [2, 5, 2, 8]
 
 
-def test_gated_aggregation_has_the_right_gradient(graph):
+@pytest.mark.parametrize("width", [3, 16])
+def test_gated_aggregation_has_the_right_value_and_gradient(graph, width):
     edges = Neighbours(graph.adjacency, "mean", self_weight=1, device=CPU)
-    inputs = [random_points(2, 3, 6).requires_grad_(), random_points(2, 1, 18).requires_grad_()]
+    inputs = [random_points(2, width, 6).requires_grad_(), random_points(2, 1, 18).requires_grad_()]
+    assert_close(edges.gated(*inputs)[:, :2], edges.gated(inputs[0][:, :2], inputs[1]))
     assert torch.autograd.gradcheck(edges.gated, inputs)
 
 

@@ -82,7 +82,7 @@ function drawLearning(surface, theme, series, { epoch, lastEpoch }, { watched, r
   if (settled) {
     Object.assign(context, { fillStyle: theme.text, globalAlpha: 0.05 });
     context.fillRect(x(0), PAD.top, x(settled) - x(0), bottom - PAD.top);
-    write(context, "with spare dimensions", x(settled) - 6, PAD.top + 9, theme.text, { align: "right", alpha: 0.6 });
+    write(context, "with spare dimensions", x(settled) - 6, rises ? bottom - 9 : PAD.top + 9, theme.text, { align: "right", alpha: 0.6 });
   }
   if (constant > 0) {
     trace([[0, constant], [lastEpoch, constant]]);

@@ -36,7 +36,7 @@ export function errorScale({ radius }, { target }) {
   if (target === "class") return { top: 1, marks: [0, 1], words: (value) => (value ? "wrong" : "right") };
   if (target === "sign") return { top: 1, marks: [0, 0.5, 1], words: (value) => `${Math.round(100 * value)}% of signs wrong` };
   if (target === "link") {
-    return { top: 1, marks: [0, 0.5, 1], words: (value) => `held-out edges behind ${Math.round(100 * value)}% of non-edges` };
+    return { top: 1, marks: [0, 0.5, 1], words: (value) => `outranked by ${Math.round(100 * value)}%` };
   }
   const top = Math.max(1, Math.round(radius / 2));
   return { top, marks: [0, top / 2, top], words: (value) => `${figure(value)} hops off` };
