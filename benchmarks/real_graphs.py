@@ -24,6 +24,7 @@ _MODELS = [
 _DHYPR = {"task": "lp", "model": "dhypr", "dim": 32}
 _PAPER = {"preset": "paper", "curvature": "learn"}
 _TWINS: list[dict[str, Any]] = [{}, {"curvature": 0}]
+_DECODERS: list[dict[str, Any]] = [{}, {"decoder": "gravity"}]
 _OTHER_DIGRAPHS = {
     "air": "lp", "blog": "lp", "survey": "lp", "dblp": "lp",
     "cora-ml": "nc", "citeseer-directed": "nc", "wiki": "sp",
@@ -36,6 +37,10 @@ def _table(task: str, names: list[str]) -> list[Row]:
 
 PARTS: dict[str, tuple[int, list[Row]]] = {
     "links": (5, _table("lp", ["disease", "airport", "cora", "citeseer"])),
+    "wide-links": (
+        5,
+        [("citeseer", {"task": "lp", "model": "gcn", "dim": 64} | d) for d in _DECODERS],
+    ),
     "classes": (5, _table("nc", ["airport", "cora", "citeseer", "wide-tree"])),
     "folds": (10, [("cora-directed", _DHYPR | {"dim": d} | c) for d in (32, 4) for c in _TWINS]),
     "paper-folds": (10, [("cora-directed", _DHYPR | _PAPER | {"dim": d}) for d in (32, 4)]),
@@ -59,7 +64,7 @@ PARTS: dict[str, tuple[int, list[Row]]] = {
 
 
 def main(part: str, only: str = "", first_seed: int = 0, seeds: int = 0) -> None:
-    """PART is links, classes, folds, paper-folds, decoders or digraphs. Scores are in per cent.
+    """Print one of `PARTS`, in per cent.
 
     `only` keeps the rows that hold that text, and `seeds` replaces the part's own number.
     """

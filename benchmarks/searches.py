@@ -76,11 +76,12 @@ SEARCHES = {
         [("wide-tree", 2, 1), ("wide-tree", 3, 1)], 6, 32, _REGRESSION_CHOICES, _REGRESSIONS, 0.05
     ),
     "lp-wide": _around(
-        ["cora", "citeseer"], 2, 10,
+        ["cora", "citeseer"], 2, 8,
         [
             {"dropout": 0.5, "weight_decay": 1e-3},
             {"weight_decay": 3e-4},
             {"layers": 2, "activation": "none", "dropout": 0.7, **_MARGIN},
+            {"weight_decay": 3e-3, "loss": "margin", "margin": 0.3},
         ],
         learning_rate=[0.005, 0.01, 0.02, 0.05],
         weight_decay=[1e-4, 3e-4, 1e-3, 3e-3, 0.01],

@@ -73,8 +73,12 @@ def _searched(graph: Graph, spec: RunSpec) -> dict[str, Any]:
 def _for_classes(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     """Links, classes and signs."""
     settings = _BY_REGIME[regime(graph, spec)] | _searched(graph, spec)
-    if spec.task == "lp" and graph.directed:
-        settings = {"gravity_weight": 1, "direction_weight": 10, "mass": "degree"} | settings
+    if spec.task == "lp":
+        settings |= {
+            "gravity_weight": int(graph.directed),
+            "direction_weight": 10,
+            "mass": "degree",
+        }
     if spec.dim < _ROOMY_DIMS:  # Groups have to find their way round one another.
         settings |= {"epochs": 2 * settings["epochs"], "extra_dims": _ROOMY_DIMS - spec.dim}
     return settings | protocol(graph, spec)
