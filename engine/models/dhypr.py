@@ -1,4 +1,4 @@
-"""D-HYPR, the digraph hyperbolic network (Zhou, Chegu, Sohn, Fu, de Melo and Kapadia 2022).
+"""D-HYPR, the digraph hyperbolic network (Zhou et al. 2022).
 
 Each kind and order of neighbourhood has an HGCN of its own. These branches lie along one more
 tensor axis, `(runs, branches, coordinates, nodes)`, so a layer is one layer for them all.
