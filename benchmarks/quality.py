@@ -89,12 +89,16 @@ def print_sweep(name: str, settings: dict[str, Any], seeds: range) -> None:
         )
 
 
-def main(part: str, first_seed: int = 0, seeds: int = 5) -> None:
-    """PART is scores, real, sweeps or controls. A ! marks a run that diverged."""
+def main(part: str, only: str = "", first_seed: int = 0, seeds: int = 5) -> None:
+    """PART is scores, real, sweeps or controls. A ! marks a run that diverged.
+
+    `only` keeps the rows that hold that text.
+    """
     cases = {"scores": SCORES, "real": REAL, "sweeps": SWEEPS, "controls": CONTROLS}[part]
     for name, settings in cases:
         show = print_sweep if part == "sweeps" else print_scores
-        show(name, settings, range(first_seed, first_seed + seeds))
+        if only in f"{name} {settings}":
+            show(name, settings, range(first_seed, first_seed + seeds))
 
 
 if __name__ == "__main__":

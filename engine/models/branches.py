@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch import Tensor
 
 from engine.errors import InputError
@@ -59,15 +60,22 @@ class BranchNeighbours:
     """For each branch, the mean over a node and its neighbours of that kind and order."""
 
     def __init__(self, plan: Blueprint) -> None:
-        self._means = [_mean_over(plan, *branch) for branch in branches_of(plan.spec)]
+        matrices = [proximity(plan.graph, *branch) for branch in branches_of(plan.spec)]
+        if all(map(sparse.issparse, matrices)):
+            matrices = [sparse.block_diag(matrices, format="csr")]
+        self._means = [_mean_over(matrix, plan) for matrix in matrices]
 
     def aggregate(self, x: Tensor) -> Tensor:
+        if len(self._means) == 1:
+            return self._means[0](x)
         parts = zip(self._means, x.unbind(1), strict=True)
         return torch.stack([mean(part) for mean, part in parts], dim=1)
 
 
-def _mean_over(plan: Blueprint, kind: str, k: int) -> Callable[[Tensor], Tensor]:
-    matrix, own = proximity(plan.graph, kind, k), plan.spec.self_weight
+def _mean_over(
+    matrix: sparse.csr_array | np.ndarray, plan: Blueprint
+) -> Callable[[Tensor], Tensor]:
+    own = plan.spec.self_weight
     if not isinstance(matrix, np.ndarray):
         return Neighbours(matrix, "mean", self_weight=own, device=plan.device).aggregate
     weights = torch.from_numpy(matrix).to(plan.device, torch.float32)

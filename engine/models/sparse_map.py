@@ -1,5 +1,6 @@
 """Products with a constant sparse matrix, and their gradients."""
 
+import math
 from functools import cache
 from typing import Any
 
@@ -14,6 +15,8 @@ _SUM = 0
 
 class SparseMap:
     """A matrix that is applied along the last axis.
+
+    A block-diagonal one takes `(runs, blocks, channels, nodes)`, and applies a block to each.
 
     Both passes are `embedding_bag`s, over the matrix and its stored transpose. On the CPU that is
     faster than a CSR product, and on CUDA it uses no atomic adds, so runs repeat exactly.
@@ -38,6 +41,7 @@ class Rows:
     """A sparse matrix, with no gradient."""
 
     def __init__(self, matrix: sparse.csr_array, device: torch.device) -> None:
+        self._columns = matrix.shape[1]
         self._starts = torch.tensor(matrix.indptr, dtype=torch.int64, device=device)
         self.indices = torch.tensor(matrix.indices, dtype=torch.int64, device=device)
         exact = torch.tensor(matrix.data, device=device)
@@ -53,8 +57,13 @@ class Rows:
         return torch.embedding_bag(table.contiguous(), *bags, False, _SUM, False, values, True)[0]
 
     def along_last_axis(self, x: Tensor, values: Tensor | None) -> Tensor:
-        product = self.times(transposed(x.flatten(end_dim=-2)), values)
-        return transposed(product).view(*x.shape[:-1], -1)
+        if x.shape[-1] == self._columns:
+            product = self.times(transposed(x.flatten(end_dim=-2)), values)
+            return transposed(product).view(*x.shape[:-1], -1)
+        runs, blocks, _, nodes = x.shape
+        table = transposed(x.transpose(0, 1).flatten(1, 2)).flatten(end_dim=1)
+        product = transposed(self.times(table, values).view(blocks, nodes, -1))
+        return product.view(blocks, runs, -1, nodes).transpose(0, 1)
 
 
 def selection(chosen: np.ndarray, among: int) -> sparse.csr_array:
@@ -63,13 +72,16 @@ def selection(chosen: np.ndarray, among: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(rows), chosen, np.arange(rows + 1)), shape=(rows, among))
 
 
-def transposed(matrix: Tensor) -> Tensor:
+def transposed(matrices: Tensor) -> Tensor:
     """A contiguous transpose. The CPU vectorises one only as a shuffle of a pixel's channels."""
-    if matrix.is_cuda or min(matrix.shape) < _VECTOR_WIDTH:
-        return matrix.T.contiguous()
-    rows, size = len(matrix), matrix.numel()
-    pixel = matrix.contiguous().as_strided((1, size, 1, 1), (size, 1, size, size))
-    return torch.channel_shuffle(pixel, rows).view(-1, rows)
+    *leading, rows, columns = matrices.shape
+    if not matrices.is_cpu or min(rows, columns) < _VECTOR_WIDTH:
+        return matrices.mT.contiguous()
+    size = rows * columns
+    pixels = matrices.contiguous().as_strided(
+        (math.prod(leading), size, 1, 1), (size, 1, size, size)
+    )
+    return torch.channel_shuffle(pixels, rows).view(*leading, columns, rows)
 
 
 class _Product(torch.autograd.Function):

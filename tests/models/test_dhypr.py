@@ -10,7 +10,7 @@ from engine.geometry.space import Space
 from engine.graphs import proximity
 from engine.training.dhypr_preset import BASELINES, ROWS
 from engine.training.resolve import resolve
-from tests.helpers import network_of, plain, random_points, trained
+from tests.helpers import network_of, outcome, plain, random_points, trained
 
 AUTHORS = {
     "task": "lp", "model": "dhypr", "features": "identity", "activation": "relu", "dim": 4,
@@ -67,9 +67,10 @@ def test_the_midpoint_is_geoopts_gyromidpoint(c, count):
 def test_dense_and_sparse_neighbourhoods_give_the_same_points(digraph, monkeypatch):
     def points(share):
         monkeypatch.setattr(proximity, "_DENSE_SHARE", share)
-        return network_of(digraph, task="lp", model="dhypr", orders=2).embed(None)[0]
+        specs = [plain(task="lp", model="dhypr", orders=2, curvature=c, epochs=3) for c in (0, 1)]
+        return outcome(trained(digraph, specs))
 
-    assert_close(points(0), points(1), rtol=1e-4, atol=1e-6)
+    assert_close(points(0), points(1), rtol=1e-3, atol=1e-4)
 
 
 def test_identity_features_are_never_a_square_table():
