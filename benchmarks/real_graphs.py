@@ -12,7 +12,7 @@ from engine import RunSpec
 Row = tuple[str, dict[str, Any]]
 """A graph and the settings that differ from the defaults."""
 
-_MODELS = [
+_MODELS: list[dict[str, Any]] = [
     {"model": "mlp"},
     {"model": "gcn"},
     {"model": "gat"},
@@ -21,7 +21,7 @@ _MODELS = [
     {"model": "hgcn"},
     {"model": "hgcn", "curvature": 0},
 ]
-_DHYPR = {"task": "lp", "model": "dhypr", "dim": 32}
+_DHYPR: dict[str, Any] = {"task": "lp", "model": "dhypr", "dim": 32}
 _PAPER = {"preset": "paper", "curvature": "learn"}
 _TWINS: list[dict[str, Any]] = [{}, {"curvature": 0}]
 _DECODERS: list[dict[str, Any]] = [{}, {"decoder": "gravity"}]

@@ -44,7 +44,7 @@ def test_links_and_classes_give_their_own_scores_and_the_embeddings_stress():
     assert "cuts this graph apart" in links.stderr
     for done, names in [(links, {"auc", "ap"}), (classes, {"macro_f1", "accuracy"})]:
         result = json.loads(done.stdout)
-        assert set(result["val"]) == set(result["test"]) == set(result["constant"]["test"]) == names
+        assert set(result["val"]) == set(result["test"]) >= set(result["constant"]["test"]) == names
         assert min(result["embedding"][name] for name in ("embedding_stress", "normalised_stress"))
 
 
@@ -54,6 +54,15 @@ def test_noise_and_gamma_are_swept_beside_the_flat_twin():
     swept = [(spec["noise"], spec["gamma"], spec["curvature"]) for spec in specs]
     assert swept == list(itertools.product([0, 0.5], [0, 1], [0, 1]))
     assert "of 4 values of noise and γ" in run(command).stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("--set dim=8", "as --dim, not --set"), ("--model points --noise 0,1", "points reads none")],
+)
+def test_a_sweep_refuses_what_it_would_ignore(options, cause):
+    done = run(f"sweep tree:3,3 {options}")
+    assert (done.exit_code, cause in done.stderr) == (2, True)
 
 
 def test_tables():

@@ -19,7 +19,7 @@ from engine.runs.curves import Curve, metrics_of
 from engine.runs.job import Watching
 from engine.runs.sweeps import SWEEP_FRAMES, USUAL_VALUES, sweep_specs
 from engine.spec import RunSpec
-from engine.training.resolve import resolve, settings_of
+from engine.training.resolve import resolve
 
 DEFAULTS = {"graph": "tree:4,4", "model": "points", "scale": "fixed", "seeds": "5"}
 EXAMPLES: dict[str, dict[str, Any]] = {
@@ -100,8 +100,6 @@ with refusals(choices):
     curvatures = spec.each("curvature", choices["curvature"]) if choices["curvature"] else None
     values: dict[str, Any] = {}
     if not by_curvature:
-        if along not in settings_of(spec.task, spec.model):
-            raise InputError(f"{MODELS[spec.model].title} reads no features. Choose a network.")
         listed = spec.each(along, choices[along]) if choices[along] else USUAL_VALUES[along]
         values = {f"{along}s": listed}
     elif "learn" in (curvatures or ()):

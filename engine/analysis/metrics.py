@@ -29,6 +29,9 @@ METRICS = {
     ),
     "auc": Metric("AUC", "↑", "Chance that a held-out edge outscores a non-edge; 0.5 is a guess."),
     "ap": Metric("AP", "↑", "Precision, averaged over the held-out edges."),
+    "auc_by_degree": Metric(
+        "AUC by degree", "↑", "The AUC of a rule: links join nodes whose degrees add up to more."
+    ),
     "direction": Metric(
         "Direction",
         "↑",

@@ -21,12 +21,12 @@ class Ranking:
     ap: float
     constant: dict[str, float]
     """The `auc` and `ap` of one score for all pairs."""
-    direction: dict[str, float | None] = field(default_factory=dict)
-    """The further scores of a directed graph."""
+    further: dict[str, float | None] = field(default_factory=dict)
+    """Scores of direction, and what rules on degrees reach."""
 
     @property
     def scores(self) -> dict[str, float | None]:
-        return {"auc": self.auc, "ap": self.ap} | self.direction
+        return {"auc": self.auc, "ap": self.ap} | self.further
 
 
 def ranking_of(positives: NDArray[np.float64], negatives: NDArray[np.float64]) -> Ranking:

@@ -154,6 +154,8 @@ def sweep(
             others, task=task, scale=scale, seed=seed, preset=preset, epochs=epochs, layers=layers,
             hidden=hidden, control=control,
         )  # fmt: skip
+        for name in spec.model_fields_set & {"model", "dim", "curvature"}:
+            raise InputError(f"A sweep takes its list of values for {name} as --{name}, not --set.")
         models, dims = spec.each("model", model), spec.each("dim", dim)
         curvatures, noises, gammas = (
             None if written is None else spec.each(name, written)

@@ -107,16 +107,18 @@ def condition_curve(curve: Curve, along: str) -> go.Figure:
 def _framed(
     figure: go.Figure, curve: Curve, axis: dict[str, Any], places: list[float]
 ) -> go.Figure:
-    """With the best constant, and the axes."""
-    if curve.constant is not None and places:
-        figure.add_scatter(
-            name="Best constant",
-            x=[min(places), max(places)],
-            y=[curve.constant] * 2,
-            mode="lines",
-            line={"color": palette.NEUTRAL, "dash": "dash"},
-            hovertemplate="Best constant: %{y:.3g}<extra></extra>",
-        )
+    """With what needs no training, and the axes."""
+    rivals = [("Best constant", curve.constant, "dash"), ("Degrees alone", curve.by_degree, "dot")]
+    for name, level, dash in rivals:
+        if level is not None and places:
+            figure.add_scatter(
+                name=name,
+                x=[min(places), max(places)],
+                y=[level] * 2,
+                mode="lines",
+                line={"color": palette.NEUTRAL, "dash": dash},
+                hovertemplate=name + ": %{y:.3g}<extra></extra>",
+            )
     metric, unit = METRICS[curve.metric], " (hops)" if curve.metric == "mae" else ""
     data = "" if curve.metric in OF_THE_EMBEDDING else "Test " if curve.finished else "Validation "
     return figure.update_layout(

@@ -56,6 +56,8 @@ def curve_summary(curve: Curve) -> str:
     tie = " Flat space does as well." * (best.curvature != 0 and min(gaps, default=1) < _NEGLIGIBLE)
     if curve.constant is not None:
         rivals.append(f"{number(curve.constant)} for the best constant")
+    if curve.by_degree is not None:
+        rivals.append(f"{number(curve.by_degree)} for degrees alone")
     against = f", against {' and '.join(rivals)}" if rivals else ""
     if curve.metric in OF_THE_EMBEDDING:
         return f"Lowest median {metric.name.lower()}: {number(best.test)} at {which}{against}.{tie}"

@@ -31,7 +31,9 @@ class Camera:
         if len(points) <= 2:
             padded = torch.nn.functional.pad(centred, (0, 0, 0, 2 - len(points)))
             return self._steady(padded), None
-        shadow = space.lower(self._follow_plane(centred).T @ space.lift(centred)[1])
+        plane = self._follow_plane(centred).T
+        # Flat points have no radius limit, and those of a diverging run would overflow a lift.
+        shadow = plane @ centred if space.flat else space.lower(plane @ space.lift(centred)[1])
         return self._steady(shadow), self._distortion(space, centred, shadow)
 
     def _follow_plane(self, points: Tensor) -> Tensor:

@@ -14,8 +14,8 @@ from engine.models.encoder import Blueprint
 from engine.models.neighbours import Neighbours
 from engine.spec import RunSpec
 
-MOST_BYTES = 2_000_000_000
-_BYTES_AN_ENTRY, _BYTES_A_DENSE_CELL = 64, 5
+MOST_BYTES = 3_000_000_000
+_BYTES_AN_ENTRY, _BYTES_A_DENSE_CELL = 100, 6
 
 
 def branches_of(spec: RunSpec) -> list[tuple[str, int]]:

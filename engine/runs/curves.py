@@ -78,6 +78,8 @@ class Curve:
     points: tuple[CurvePoint, ...]
     constant: float | None
     """The best constant prediction's median score: on test data once the runs have ended."""
+    by_degree: float | None = None
+    """The same for a rule on degrees, where the metric has one."""
 
     @classmethod
     def of(cls, runs: Sequence[RunProgress], metric: str | None = None) -> "Curve":
@@ -90,9 +92,10 @@ class Curve:
         for run in runs:
             groups.setdefault(_setting(run.spec), []).append(run)
         points = tuple(_point(group, metric) for group in groups.values())
-        constants = [run.frames[-1].fit.constant.get(metric) for run in runs if run.frames]
-        measured = [constant for constant in constants if constant is not None]
-        return cls(metric, points, statistics.median(measured) if measured else None)
+        fits = [run.frames[-1].fit for run in runs if run.frames]
+        constant = _median_of(fit.constant.get(metric) for fit in fits)
+        rule = _median_of(fit.scores.get(f"{metric}_by_degree") for fit in fits)
+        return cls(metric, points, constant, rule)
 
     @property
     def finished(self) -> bool:
@@ -120,6 +123,11 @@ class Curve:
 
 
 _setting = attrgetter("model", "dim", "curvature", *CONDITIONS)
+
+
+def _median_of(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return statistics.median(known) if known else None
 
 
 def _point(runs: list[RunProgress], metric: str) -> CurvePoint:

@@ -12,6 +12,7 @@ from engine.errors import InputError
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
+from engine.results import Scores
 from engine.spec import RunSpec
 from engine.tasks.edge_split import (
     MIN_EDGES,
@@ -48,7 +49,7 @@ class LinkPrediction(Task):
         train, margin = split.train, spec.margin if spec.loss == "margin" else None
         self.links = LinkLoss(encoder, train, margin=margin)
         arrivals, departures = (np.bincount(ends, minlength=graph.nodes) for ends in train.T[::-1])
-        self._net_degrees = arrivals - departures
+        self._degrees, self._net_degrees = arrivals + departures, arrivals - departures
 
         # The training curve is taken on a sample as large as the validation set.
         random, count = Streams.of(spec.seed).training_sample, len(self.val.edges)
@@ -91,9 +92,9 @@ class LinkPrediction(Task):
             remarks.append("The Fermi-Dirac decoder is symmetric, so it cannot tell direction.")
         pieces = split.visible.components[split.held_out[1].edges]
         if (cut := np.mean(pieces[:, 0] != pieces[:, 1])) >= _CUT_APART:
-            left = "Features carry the score"
+            left = "Features carry the score, with what degrees give away"
             if spec.model == "points" or spec.features in ("structural", "identity"):
-                left = "Without features of the graph's own there is little left to go by"
+                left = "Without features of the graph's own, degrees carry the score"
             remarks.append(
                 f"Holding out edges cuts this graph apart: for {cut:.0%} of the test edges, no "
                 f"training path joins the two ends. {left}, so it says little about geometry; "
@@ -135,14 +136,12 @@ class LinkPrediction(Task):
 
         scores, others = score(links), score(examples.non_edges)
         ranking = ranking_of(scores.numpy(), others.numpy())
+        by_degree = (self._degrees[pairs].sum(axis=1) for pairs in (links, examples.non_edges))
+        further: Scores = {"auc_by_degree": ranking_of(*by_degree).auc}
         if graph.arcs is not None:
             arcs = links[is_one_way(links, graph.arcs, graph.nodes)]
-            ranking = replace(
-                ranking,
-                direction={
-                    "direction": share_won(score(arcs).numpy(), score(arcs[:, ::-1]).numpy()),
-                    "direction_by_degree": share_won(*self._net_degrees[arcs.T[::-1]]),
-                },
-            )
+            further["direction"] = share_won(score(arcs).numpy(), score(arcs[:, ::-1]).numpy())
+            further["direction_by_degree"] = share_won(*self._net_degrees[arcs.T[::-1]])
+        ranking = replace(ranking, further=further)
         errors = 1 - share_outscored(scores, others).numpy()
         return Glance(ranking, mean_by_node(links[:, 0], links[:, 1], errors, graph.nodes))

@@ -32,11 +32,13 @@ def estimate_memory(graph: Graph, specs: Sequence[RunSpec], device: torch.device
 
     weights = sum(a * b for a, b in zip([inputs, *widths], widths, strict=False))
     values = _COPIES_OF_A_WEIGHT * weights * (3 if spec.attention else 1)
-    values += sum(width + 4 for width in widths) * (_TENSORS_A_LAYER * nodes + on_edges * edges)
+    channels = sum(width + 4 * spec.heads for width in widths)
+    channels += output * (spec.model == "hybonet")  # Its last layer is float64.
+    values += channels * (_TENSORS_A_LAYER * nodes + on_edges * edges)
     values *= (kind := MODELS[spec.model]).copies(spec)
     values += 30 * nodes * (output + 2)  # the float64 points and their Lorentz factors
     if spec.dropout or spec.model == "hybonet":
-        values += 4 * filled
+        values += 5 * filled
     # The features are scaled as a whole table, however few of them are kept.
     table = nodes * inputs * (spec.features != "identity")
     shared = 12 * (table + filled) + 200 * edges + kind.memory(graph, spec)

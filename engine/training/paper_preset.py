@@ -24,12 +24,14 @@ _AS_WRITTEN = [
 ]  # fmt: skip
 
 
-def paper_row(graph: Graph, spec: RunSpec) -> dict[str, str] | None:
-    return ROWS.get((spec.task, graph.name.partition(":")[0], spec.model, spec.dim))
+def _row(graph: Graph, spec: RunSpec) -> dict[str, str] | None:
+    """A flat twin that the authors never ran borrows its sibling's."""
+    key, models = graph.name.partition(":")[0], (spec.model, spec.model.removesuffix("-flat"))
+    return next(filter(None, (ROWS.get((spec.task, key, m, spec.dim)) for m in models)), None)
 
 
 def paper_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
-    task, model, row = spec.task, spec.model, paper_row(graph, spec)
+    task, model, row = spec.task, spec.model, _row(graph, spec)
     if row is None:
         known = [f"{g} at dim {d}" for t, g, m, d in ROWS if (t, m) == (task, model)]
         others = f"It has: {', '.join(known)}. Otherwise use" if known else "Use"

@@ -9,7 +9,7 @@ from engine.models import MODELS
 from engine.spec import RunSpec
 from engine.tasks import TASKS
 from engine.training.dhypr_preset import BASELINES, dhypr_settings
-from engine.training.paper_preset import paper_row, paper_settings
+from engine.training.paper_preset import paper_settings
 from engine.training.tuned_preset import tuned_settings
 
 _OPTIONAL = {name for model in MODELS.values() for name in model.settings}
@@ -33,11 +33,14 @@ def resolve(graph: Graph, spec: RunSpec) -> RunSpec:
         served = ", ".join(filter(kind.serves, TASKS))
         raise InputError(f"The model {spec.model} serves only {served}, not {spec.task}.")
 
+    if (spec.noise or spec.gamma) and "noise" not in kind.settings:
+        raise InputError(f"noise and gamma change the features, and {spec.model} reads none.")
+
     actual = spec
     if kind.flat_twin and spec.curvature == 0:
         actual = spec.but(model=kind.flat_twin)
     chosen = actual.model_dump(exclude_unset=True)
-    settings = _preset(graph, actual, asked=spec) | chosen
+    settings = _preset(graph, actual) | chosen
     if spec.task == "lp":
         _match_decoder_and_losses(settings, chosen)
     if not MODELS[actual.model].curved:
@@ -58,13 +61,12 @@ def flat_twin(graph: Graph, spec: RunSpec) -> RunSpec | None:
     return resolve(graph, spec.but(curvature=0))
 
 
-def _preset(graph: Graph, spec: RunSpec, *, asked: RunSpec) -> dict[str, Any]:
+def _preset(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     if spec.preset == "tuned":
         return tuned_settings(graph, spec)
     if spec.model == "dhypr" or (spec.task, graph.name, spec.model) in BASELINES:
         return dhypr_settings(graph, spec)
-    # A flat twin that the authors never ran borrows its sibling's setting.
-    return paper_settings(graph, spec if paper_row(graph, spec) else asked)
+    return paper_settings(graph, spec)
 
 
 def _match_decoder_and_losses(settings: dict[str, Any], chosen: dict[str, Any]) -> None:
@@ -83,6 +85,8 @@ def _match_decoder_and_losses(settings: dict[str, Any], chosen: dict[str, Any]) 
 def _drop_what_has_no_effect(graph: Graph, settings: dict[str, Any]) -> None:
     if graph.features is None and settings.get("features") != "identity":
         settings["features"] = "structural"
+    if settings.get("task") == "lp" and not settings["fermi_dirac_weight"]:
+        settings.pop("loss", None)
     idle = {
         "scaling": settings.get("features") in ("structural", "identity"),
         "degree": settings.get("features") == "identity",

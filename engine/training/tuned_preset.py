@@ -12,7 +12,7 @@ from engine.training.protocol import protocol
 
 _SEARCHED = json.loads(resources.files("engine.training").joinpath("tuned.json").read_text("utf-8"))
 _ENOUGH_COLUMNS = 32
-_LIVE_BYTES = 100_000_000
+_LIVE_BYTES = 150_000_000
 """Of D-HYPR's matrices: an epoch then takes a fraction of a second."""
 _ROOM_TO_UNTANGLE = 5
 _FULL_RATE_DIMS = _ROOMY_DIMS = 8

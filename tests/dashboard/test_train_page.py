@@ -235,7 +235,9 @@ def test_dhypr_trains_live_and_shows_direction_neighbourhoods_and_branches(page)
     expect(page.locator(".scores").first).to_contain_text(re.compile("Validation: .* Direction"))
     expect(page.locator(".legend")).to_contain_text(re.compile("negative arc.*size shows mass"))
     expect(page.locator(".scores").first).to_contain_text("Test:")
-    expect(page.locator(".remarks").first).to_contain_text("direction by degree alone")
+    expect(page.locator(".remarks").first).to_contain_text(
+        re.compile("degrees alone: .* Direction")
+    )
 
     seen = EdgeSplit(load_graph("digraph"), 0).visible
     search(page, "25")

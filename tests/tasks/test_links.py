@@ -5,6 +5,7 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
+from sklearn.metrics import roc_auc_score
 
 from engine import Graph, InputError, RunSpec, load_graph, sweep, train
 from engine.geometry.space import Space
@@ -176,3 +177,20 @@ def test_a_sweep_ranks_by_the_highest_auc_at_each_noise():
     assert best == {n: max(p.val for p in curve.points if p.noise == n) for n in (0, 5)}
     assert best[0] > best[5]
     assert all(point.test > 0 for point in result.curve("normalised_stress").points)
+
+
+def test_the_degree_rule_is_scored_on_the_same_pairs():
+    graph = load_graph("tree:5,3")
+    split = EdgeSplit(graph, 0)
+    degrees, test = np.bincount(split.train.ravel(), minlength=graph.nodes), split.held_out[1]
+    sums = degrees[np.vstack([test.edges, test.non_edges])].sum(axis=1)
+    expected = roc_auc_score(np.arange(len(sums)) < len(test.edges), sums)
+    assert train(graph, plain(task="lp")).test["auc_by_degree"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("task", ["lp", "nc"])
+def test_flat_points_that_fly_off_end_as_diverged_and_the_sweep_goes_on(task):
+    spec = RunSpec(task=task, dim=4, layers=6, epochs=40, learning_rate=1000, activation="relu")
+    flat, _ = sweep("karate", spec, curvatures=[0, 1], seeds=1).runs
+    assert flat.status == "diverged"
+    assert all(np.isfinite(frame.picture).all() for frame in flat.frames)

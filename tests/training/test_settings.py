@@ -62,6 +62,8 @@ def test_every_paper_setting_trains(task, family, model, dim):
     graph = replace(load_graph("tree:3,4"), name=family)
     spec = RunSpec(task=task, model=model, dim=dim, preset="paper", epochs=3)
     assert trained(graph, [spec]).history().max() < float("inf")
+    for resolved in filter(None, [resolve(graph, spec), flat_twin(graph, spec)]):
+        assert resolve(graph, resolved) == resolved
 
 
 @pytest.mark.parametrize(

@@ -102,8 +102,9 @@ def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, An
         remarks.append(f"c = {number(frame.curvature)}")
     if frame.curvature and frame.effective_curvature and run.spec.scale == "learned":
         remarks.append(f"effective c = {number(frame.effective_curvature)}")
-    if by_degree := scores.get("direction_by_degree"):
-        remarks.append(f"direction by degree alone {number(by_degree)}")
+    if rules := [name for name in shown if f"{name}_by_degree" in scores]:
+        reached = (f"{METRICS[name].name} {number(scores[f'{name}_by_degree'])}" for name in rules)
+        remarks.append(f"degrees alone: {', '.join(reached)}")
     if frame.share_at_limit:
         remarks.append(f"{frame.share_at_limit:.1%} at the radius limit")
     if key == _FINAL and run.result:
