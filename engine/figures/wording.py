@@ -38,7 +38,7 @@ def curve_summary(curve: Curve) -> str:
         return "Most seeds diverged at every curvature. Try a lower learning rate."
     if best is None:
         wins = Counter(map(describe, curve.winners)).most_common()
-        told = "; ".join(f"{name} at {count}" for name, count in wins)
+        told = "; ".join(f"{name} ({count} of them)" for name, count in wins)
         along = " and ".join(curve.varied).replace("gamma", "γ")
         return f"Best on validation, of {len(curve.winners)} values of {along}: {told}."
     which = f"c = {number(best.curvature)}"

@@ -87,7 +87,10 @@ class LinkPrediction(Task):
         if spec.gamma:
             remarks.append("With γ above 0, a node's features tell of its parent by design.")
         if split.fold:
-            remarks.append(f"The split is published fold {spec.seed % len(graph.folds)}.")
+            remarks.append(
+                f"The split is published fold {spec.seed % len(graph.folds)}, which leaves the "
+                "reverse of a few held-out arcs in training."
+            )
         if graph.directed and spec.decoder == "fermi-dirac":
             remarks.append("The Fermi-Dirac decoder is symmetric, so it cannot tell direction.")
         pieces = split.visible.components[split.held_out[1].edges]

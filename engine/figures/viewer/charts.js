@@ -12,7 +12,7 @@ const PRECISION = { key: "precision", title: "Precision" };
 /** [{name, title, note, draw(surface, theme, series, playhead)}] */
 export function chartsFor({ task, runs, palette }) {
   const chart = (name, title, note, draw) => ({ name, title, note, draw });
-  const learning = chart("learning", "Learning curves", "bold on validation, faint on training", (...view) => drawLearning(...view, task));
+  const learning = chart("learning", "Learning curves", "bold validation, faint training", (...view) => drawLearning(...view, task));
   if (task.target === "link") {
     const level = (series) => [0, 1].map((recall) => [recall, series[0].fit.constant.ap]);
     return [
@@ -25,7 +25,7 @@ export function chartsFor({ task, runs, palette }) {
   }
   if (task.classNames) {
     const matrix = (run) =>
-      chart("confusion", run ? "The flat twin's" : "Confusion matrix", "counts, shaded by share of the row", (surface, theme, series) =>
+      chart("confusion", run ? "The flat twin's" : "Confusion matrix", "shaded by row", (surface, theme, series) =>
         drawConfusion(surface, theme, series[run], task.classNames, task.target === "sign" ? [palette.accent, palette.missing] : palette.categorical));
     return [...Array(runs).keys()].map(matrix).concat(learning);
   }
