@@ -56,6 +56,14 @@ _BASE: Settings = {
     "loss": "cross-entropy", "margin": 2,
 }  # fmt: skip
 _MARGIN = {"loss": "margin", "margin": 1}
+_ON_WORDS: list[Settings] = [
+    {"layers": 2, "dropout": 0.6, "weight_decay": 5e-3},
+    {"layers": 1, "dropout": 0.8, "weight_decay": 2e-3},
+    {"layers": 1, "dropout": 0.5},
+    {"layers": 1, "dropout": 0.2, "weight_decay": 0.015},
+    {"activation": "tanh", "weight_decay": 0.01, "loss": "margin"},
+    {"dropout": 0.8, "weight_decay": 2e-3, **_MARGIN},
+]
 
 
 def _around(
@@ -127,17 +135,8 @@ SEARCHES = {
             {"self_weight": 4, "weight_decay": 1e-4},
         ],
     ),
-    "nc-wide": _around(
-        ["cora", "citeseer"], 3, 10,
-        [
-            {"layers": 2, "dropout": 0.6, "weight_decay": 5e-3},
-            {"layers": 1, "weight_decay": 1e-3},
-            {"activation": "tanh", "weight_decay": 0.01, **_MARGIN},
-        ],
-        activation=["none", "relu", "tanh"],
-        weight_decay=[1e-3, 2e-3, 5e-3, 0.01],
-        dropout=[0.4, 0.6, 0.8],
-    ),
+    "nc-wide": _around(["cora", "citeseer"], 3, 6, _ON_WORDS),
+    "nc-citeseer": _around(["citeseer"], 4, 6, _ON_WORDS),
     "nc": _around(
         ["airport"], 2, 5,
         [

@@ -33,6 +33,7 @@ _BY_REGIME: dict[str, dict[str, Any]] = {
     "lp-directed": {"epochs": 100, "features": "identity"},
     "sp": {"epochs": 80, "features": "identity", "balance": True},
     "nc-wide": {"epochs": 150, "scaling": "length"},
+    "nc-citeseer": {"epochs": 150, "scaling": "length"},
     "nc": {"epochs": 500, "scaling": "standard", "degree": "log"},
     "nc-bare": {"epochs": 200, "degree": "log"},
     "nc-depth": {"epochs": 400},
@@ -51,6 +52,8 @@ def regime(graph: Graph, spec: RunSpec) -> str:
         return "nc-depth"
     if graph.features is None or spec.features == "structural" or spec.model == "points":
         return f"{task}-bare"
+    if (task, graph.name) == ("nc", "citeseer"):  # It wants fewer layers than Cora does.
+        return "nc-citeseer"
     if graph.features.shape[1] >= _ENOUGH_COLUMNS:
         return f"{task}-wide"
     return "lp-tree" if task == "lp" and _is_near_tree(graph) else task
