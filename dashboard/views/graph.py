@@ -26,10 +26,9 @@ with refusals(choices):
         size_controls(choices)
         st.selectbox(
             "Time budget",
-            BUDGETS,
             format_func=BUDGETS.__getitem__,
             help="When it is spent, you get proven bounds in place of an exact value.",
-            **choices.bind("seconds", seconds),
+            **choices.bind("seconds", seconds, among=BUDGETS),
         )
     entry = CATALOGUE[parse_name(choices["graph"])[0]]
     st.markdown(f"**{entry.title}** · {entry.description} :gray[{entry.credit}.]")

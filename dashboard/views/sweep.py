@@ -74,11 +74,13 @@ with refusals(choices):
         settings.task_and_model_controls(choices, spec, curved_only=by_curvature)
         st.selectbox(
             "Sweep over",
-            AXES,
             format_func=AXES.__getitem__,
             help="What runs along the chart. γ is for trees with features, such as Tree1111.",
             **choices.bind(
-                "along", along, lambda new: choices.change(along=new, noise=None, gamma=None)
+                "along",
+                along,
+                lambda new: choices.change(along=new, noise=None, gamma=None),
+                among=AXES,
             ),
         )
         if not by_curvature:
@@ -129,11 +131,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.space("stretch")
     st.selectbox(
         "Metric",
-        metrics,
         format_func=lambda name: METRICS[name].label,
         label_visibility="collapsed",
         width=200,
-        **choices.bind("metric", metric),
+        **choices.bind("metric", metric, among=metrics),
     )
 with st.container():
     show_problems(job)

@@ -29,12 +29,14 @@ def show_census(profile: Profile, choices: Choices, k: int) -> None:
     st.subheader("Four kinds of neighbour", anchor=False)
     left, right = st.columns([3, 1], gap="large")
     left.markdown(wording.INTRODUCTION)
+    bound = choices.bind("k", str(k))
     right.segmented_control(
         "Order k",
         ORDERS,
         required=True,
         help="Each kind follows walks of exactly k arcs.",
-        **choices.bind("k", str(k)),
+        default=bound.pop("value"),
+        **bound,
     )
     census = profile.census if k == profile.census.k else _census(profile.graph, k)
     if not census.pairs:

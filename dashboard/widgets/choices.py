@@ -1,6 +1,6 @@
 """A page's choices. The URL holds them, so that a link or a reload restores the page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -50,12 +50,24 @@ class Choices:
         self.change(**values)
 
     def bind(
-        self, name: str, value: Any, on_change: Callable[[Any], None] | None = None
+        self,
+        name: str,
+        value: Any,
+        on_change: Callable[[Any], None] | None = None,
+        *,
+        among: Iterable[Any] | None = None,
     ) -> dict[str, Any]:
-        """Arguments for a widget that shows `value`, and by default changes the choice `name`."""
+        """Arguments for a widget that shows `value`, and by default changes the choice `name`.
+
+        `among` has the options of a select box.
+        """
         key = f"{self.page}-{name}"
         # Setting it again would overwrite a click or keystroke that is on its way from the browser.
         if key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
         apply = on_change or (lambda new: self.change(**{name: new}))
-        return {"key": key, "on_change": lambda: apply(st.session_state[key])}
+        # The browser is told of a set value only once. A widget whose code loads after that starts
+        # from its default, and would report the default as the user's choice.
+        options = list(among or ())
+        default = {"options": options, "index": options.index(value)} if among else {"value": value}
+        return {"key": key, "on_change": lambda: apply(st.session_state[key]), **default}

@@ -15,10 +15,9 @@ def dataset_control(choices: Choices) -> None:
     entry = CATALOGUE[key]
     st.selectbox(
         "Dataset",
-        CATALOGUE,
         format_func=lambda name: CATALOGUE[name].title,
         help=f"{entry.description}\n\n{entry.credit}.",
-        **choices.bind("graph", key),
+        **choices.bind("graph", key, among=CATALOGUE),
     )
 
 

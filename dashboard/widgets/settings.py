@@ -35,10 +35,9 @@ def task_and_model_controls(choices: Choices, spec: RunSpec, *, curved_only: boo
 
     st.selectbox(
         "Task",
-        TASKS,
         format_func=lambda name: TASKS[name].title,
         help=TASKS[spec.task].description,
-        **choices.bind("task", spec.task, choose_task),
+        **choices.bind("task", spec.task, choose_task, among=TASKS),
     )
     offered = [
         name
@@ -47,10 +46,9 @@ def task_and_model_controls(choices: Choices, spec: RunSpec, *, curved_only: boo
     ]
     st.selectbox(
         "Model",
-        offered,
         format_func=lambda name: MODELS[name].title,
         help=MODELS[spec.model].description,
-        **choices.bind("model", spec.model),
+        **choices.bind("model", spec.model, among=offered),
     )
 
 
@@ -75,11 +73,12 @@ def setting_control(choices: Choices, spec: RunSpec, name: str, label: str | Non
     """The widget that suits a field of `RunSpec`."""
     field = RunSpec.model_fields[name]
     label = label or name.replace("_", " ").capitalize()
-    common = {"help": field.description, **choices.bind(name, getattr(spec, name))}
+    options = get_args(field.annotation) if get_origin(field.annotation) is Literal else None
+    common = {"help": field.description, **choices.bind(name, getattr(spec, name), among=options)}
     if field.annotation is bool:
         st.toggle(label, **common)
-    elif get_origin(field.annotation) is Literal:
-        st.selectbox(label, get_args(field.annotation), **common)
+    elif options:
+        st.selectbox(label, **common)
     else:
         kind: Any = field.annotation
         bounds = {
@@ -130,9 +129,8 @@ def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec, witho
             setting_control(choices, resolved, name)
         st.selectbox(
             "Device",
-            DEVICES,
             help="auto takes CUDA where present.",
-            **choices.bind("device", choices["device"]),
+            **choices.bind("device", choices["device"], among=DEVICES),
         )
         st.button(
             "Reset to the preset",

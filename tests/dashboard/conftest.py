@@ -38,7 +38,7 @@ def page(browser, address, server_folder):
     own = (address, "blob:", "data:")
     page.on("request", lambda r: r.url.startswith(own) or problems.append(r.url))
     yield page
-    stop = page.get_by_role("button", name="Stop", exact=True)
+    stop = page.get_by_role("main").get_by_role("button", name="Stop", exact=True)
     if stop.count() and stop.first.is_enabled():
         stop.first.click()
         expect(stop.first).to_be_disabled()

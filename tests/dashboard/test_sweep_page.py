@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 TRACES = "plot => Object.fromEntries(plot._fullData.map(trace => [trace.name, [...trace.y]]))"
@@ -34,7 +36,7 @@ def test_an_example_starts_at_once_and_a_stopped_sweep_continues(page):
     page.get_by_role("button", name="The paper's regression").click()
     expect(page.get_by_text("the Möbius bias and the clip")).to_be_visible()
     expect(page.get_by_text("Training on")).to_be_visible()
-    page.get_by_role("button", name="Stop", exact=True).click()
+    page.get_by_role("main").get_by_role("button", name="Stop", exact=True).click()
     expect(page.get_by_text("Stopped early")).to_be_visible()
     page.get_by_role("button", name="Continue").click()
     expect(page.get_by_text("Training on")).to_be_visible()
@@ -49,3 +51,20 @@ def test_link_prediction_is_swept_along_the_noise(page):
     page.get_by_label("Metric").click()
     page.get_by_role("option", name="Normalised stress").click()
     expect(page.locator(".ytitle")).to_contain_text("Normalised stress ↓")
+
+
+def test_controls_that_load_late_still_start_from_the_urls_choices(page):
+    late = []
+    page.route(
+        re.compile(r"/(NumberInput|TextInput|Selectbox)\.[^/]*\.js"), lambda r: late.append(r)
+    )
+    page.goto("/sweep?graph=grid:4,4&task=nr&model=hgcn&curvature=0,1&dim=3&seeds=1&epochs=100000")
+    page.get_by_role("main").get_by_role("button", name="Stop", exact=True).click()
+    expect(page.get_by_text("Stopped early")).to_be_visible()
+    assert late
+    page.route("**/*", lambda request: request.continue_())
+    for request in late:
+        request.continue_()
+    expect(page.get_by_label("Dimension", exact=True)).to_have_value("3")
+    expect(page.get_by_label("Curvatures c", exact=True)).to_have_value("0,1")
+    expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Grid")

@@ -14,7 +14,8 @@ QUICK = "pace=full&epochs=60"
 
 
 def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
+    """While a script runs, Streamlit's header has a Stop button of its own."""
+    return page.get_by_role("main").get_by_role("button", name=name, exact=True)
 
 
 def newest(page):
@@ -230,10 +231,11 @@ def test_classes_get_a_confusion_matrix_for_each_twin(page):
 
 
 def test_dhypr_trains_live_and_shows_direction_neighbourhoods_and_branches(page):
-    page.goto("/?graph=digraph&task=lp&model=dhypr&epochs=150")
-    wait_for_epoch(page, 5)
+    page.goto("/?graph=digraph&task=lp&model=dhypr&epochs=100000&schedule=constant&extra_dims=0")
+    wait_for_epoch(page, 100)
     expect(page.locator(".scores").first).to_contain_text(re.compile("Validation: .* Direction"))
     expect(page.locator(".legend")).to_contain_text(re.compile("negative arc.*size shows mass"))
+    button(page, "Stop").click()
     expect(page.locator(".scores").first).to_contain_text("Test:")
     expect(page.locator(".remarks").first).to_contain_text(
         re.compile("degrees alone: .* Direction")
@@ -278,9 +280,10 @@ window.Blob = class extends Blob {
 
 def test_the_newest_message_counts_when_the_browser_delivers_them_out_of_order(page):
     page.add_init_script(HOLD_COMPONENT_CALLS)
-    page.goto("/?graph=tree:2,3&pace=full&epochs=400")
+    page.goto("/?graph=tree:2,3&epochs=100000")
+    page.wait_for_function("held.length > 4")
+    button(page, "Stop").click()
     expect(page.get_by_role("tab", name="Test scores")).to_be_visible()
     page.wait_for_timeout(500)
-    assert page.evaluate("held.length") > 2
     page.evaluate("held.reverse().forEach((call) => call())")
-    expect(page.locator(".scores").first).to_contain_text("Test:", timeout=20_000)
+    expect(page.locator(".scores").first).to_contain_text("Test:")
