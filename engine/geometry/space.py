@@ -109,9 +109,7 @@ class Space:
         directions, radius = (x / length).T.contiguous(), (self.scale * length).flatten()
         chord = directions.index_select(0, first) - directions.index_select(0, second)
         chord_square = torch.einsum("pd,pd->p", chord, chord)
-        return self.distance_of(haversine(radius[ends], torch.sinh(radius)[ends], chord_square))
-
-    def distance_of(self, haversines: Tensor) -> Tensor:
+        haversines = haversine(radius[ends], torch.sinh(radius)[ends], chord_square)
         return 2 * asinh(haversines.sqrt()) / self.scale
 
     def gram_factors(self, x: Tensor) -> tuple[Tensor, Tensor]:
