@@ -1,17 +1,16 @@
 """The arguments that several commands share."""
 
-from typing import Annotated
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
-GraphName = Annotated[
-    str,
-    Argument(
-        metavar="GRAPH",
-        help="A file, or a catalogue name such as karate, cora or tree:3,5. "
-        "An unknown name lists them all.",
-    ),
-]
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.spec import RunSpec
+
 MODEL_NAMES = "hgcn, hybonet, dhypr, points, hybonet-flat, gcn, gat or mlp"
 Task = Annotated[
     str, Option(help="pdp (distances), nr (depths), lp (links), nc (classes) or sp (signs).")
@@ -20,14 +19,6 @@ Preset = Annotated[str, Option(help="tuned, or paper for the authors' settings."
 Epochs = Annotated[int | None, Option(help="The most updates.", show_default="the preset's")]
 Layers = Annotated[int | None, Option(help="Layers in the encoder.", show_default="the preset's")]
 Hidden = Annotated[int | None, Option(help="Hidden width.", show_default="the preset's")]
-Directed = Annotated[
-    bool | None,
-    Option(
-        "--directed/--undirected",
-        help="Whether edges have a direction.",
-        show_default="as published; a file undirected",
-    ),
-]
 Control = Annotated[bool, Option("--control", help="Shuffle the targets.")]
 Others = Annotated[
     list[str] | None,
@@ -36,3 +27,23 @@ Others = Annotated[
 DeviceName = Annotated[str, Option("--device", help="auto, cpu or cuda.")]
 Again = Annotated[bool, Option("--again", help="Train even if the store has the result.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def spec_of(others: list[str] | None, **options: Any) -> "RunSpec":
+    from engine.spec import RunSpec
+
+    settings = {name: value for name, value in options.items() if value is not None}
+    for setting in others or []:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"Write --set as NAME=VALUE, not {setting!r}.")
+        settings[name.strip().replace("-", "_")] = value.strip()
+    return RunSpec(**settings)
+
+
+def check_destination(path: Path, source: Path) -> None:
+    """Before training, so that a slip in the name costs no time and no data."""
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise InputError(f"{path} cannot be written: name a file in a folder that exists.")
+    if path.exists() and source.exists() and path.samefile(source):
+        raise InputError(f"{path} is the graph itself, and would be overwritten.")

@@ -13,6 +13,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from engine.errors import InputError
+from engine.graphs import attributes
 from engine.graphs.folds import Fold
 
 if TYPE_CHECKING:
@@ -45,6 +46,14 @@ class Graph:
     """+1 or −1 for each arc, or None."""
     folds: tuple[Fold, ...] = ()
     """Published splits of the arcs."""
+    lengths: NDArray[np.float64] | None = None
+    """One for each edge, in units of their median; None where distances are hops."""
+    targets: NDArray[np.float64] | None = None
+    """A number to predict for each node, NaN where it has none; None to predict depth."""
+    split: NDArray[np.uint8] | None = None
+    """The user's own split of the nodes: each one's place in `attributes.PART_NAMES`."""
+    arguments: tuple[str, ...] = ()
+    """What loads it on the command line, where that is more than its name."""
 
     @classmethod
     def from_edges(
@@ -59,10 +68,15 @@ class Graph:
         remarks: Sequence[str] = (),
         directed: bool = False,
         signs: ArrayLike | None = None,
+        lengths: ArrayLike | None = None,
+        targets: ArrayLike | None = None,
+        split: Sequence[str] | None = None,
     ) -> "Graph":
         """From pairs of node numbers. Repeats and self-loops are dropped.
 
         `signs` has one for each pair of a `directed` graph; a repeated arc keeps its first.
+        `lengths` has one for each pair too; a repeated edge keeps its shortest.
+        `split` has "train", "val", "test" or "" for each node.
         Without a `root`, a central node of the largest component is taken.
         """
         pairs = _checked_pairs(edges)
@@ -72,31 +86,43 @@ class Graph:
             raise InputError(f"Edges must join node numbers from 0 to {count - 1}.")
         if signs is not None and not directed:
             raise InputError("Signs belong to arcs, so a signed graph must be directed.")
-        arcs = arc_signs = None
-        if directed:
-            rows = _distinct_rows(pairs, count)
-            arcs = pairs[rows]
-            arc_signs = None if signs is None else _checked_signs(signs, len(pairs))[rows]
-        pairs = np.sort(pairs, axis=1)
-        pairs = pairs[_distinct_rows(pairs, count)]
-        if not len(pairs):
-            raise InputError(f"{name} has no edge between two different nodes.")
-        if names is not None and len(set(map(str, names))) < count:
+        names = tuple(map(str, range(count) if names is None else names))
+        if len(set(names)) < count:
             raise InputError("Every node needs a name of its own.")
         if labels is not None and len(labels) != count:
             raise InputError(f"There are {len(labels)} labels for {count} nodes.")
         if root is not None and not 0 <= root < count:
             raise InputError(f"The root must be a node number from 0 to {count - 1}, not {root}.")
+
+        arcs = arc_signs = None
+        if directed:
+            rows = _distinct_rows(pairs, count)
+            arcs = pairs[rows]
+            if signs is not None:
+                arc_signs = attributes.checked_signs(signs, len(pairs))[rows]
+        if lengths is not None:
+            lengths = attributes.checked_lengths(lengths, pairs, names)
+            pairs, lengths = pairs[np.argsort(lengths)], np.sort(lengths)
+        pairs = np.sort(pairs, axis=1)
+        rows = _distinct_rows(pairs, count)
+        if not len(rows):
+            raise InputError(f"{name} has no edge between two different nodes.")
+        scaled, on_lengths = (
+            (None, []) if lengths is None else attributes.scaled_lengths(lengths[rows])
+        )
         return cls(
             name=name,
-            names=tuple(map(str, range(count) if names is None else names)),
-            edges=pairs,
-            features=None if features is None else _checked_features(features, count),
+            names=names,
+            edges=pairs[rows],
+            features=None if features is None else attributes.checked_features(features, names),
             labels=None if labels is None else tuple(map(str, labels)),
-            root=_central_node(_adjacency(pairs, count)) if root is None else root,
-            remarks=tuple(remarks),
+            root=_central_node(_adjacency(pairs[rows], count)) if root is None else root,
+            remarks=(*remarks, *on_lengths),
             arcs=arcs,
             signs=arc_signs,
+            lengths=scaled,
+            targets=None if targets is None else attributes.checked_targets(targets, names),
+            split=None if split is None else attributes.checked_split(split, names),
         )
 
     def remarking(self, remark: str) -> "Graph":
@@ -104,7 +130,10 @@ class Graph:
 
     def undirected(self) -> "Graph":
         """The graph without direction, signs and folds. No array is copied."""
-        return replace(self, arcs=None, signs=None, folds=()) if self.directed else self
+        if not self.directed:
+            return self
+        arguments = (*(self.arguments or [self.name]), "--undirected")
+        return replace(self, arcs=None, signs=None, folds=(), arguments=arguments)
 
     @property
     def links(self) -> NDArray[np.int64]:
@@ -176,8 +205,10 @@ class Graph:
             header.append(len(self.arcs))
         parts = [pairs for fold in self.folds for pairs in vars(fold).values()]
         header += map(len, parts)
+        own = {n: a for n in ("lengths", "targets", "split") if (a := getattr(self, n)) is not None}
+        header += own
         digest = hashlib.sha256(json.dumps(header).encode())
-        for array in (self.edges, self.features, self.arcs, self.signs, *parts):
+        for array in (self.edges, self.features, self.arcs, self.signs, *parts, *own.values()):
             if array is not None:
                 digest.update(array.tobytes())
         return digest.hexdigest()[:24]
@@ -214,23 +245,6 @@ def _distinct_rows(pairs: NDArray[np.int64], nodes: int) -> NDArray[np.intp]:
     """Where each pair that is no self-loop first occurs, in the pairs' sorted order."""
     rows = np.unique(pairs[:, 0] * nodes + pairs[:, 1], return_index=True)[1]
     return rows[pairs[rows, 0] != pairs[rows, 1]]
-
-
-def _checked_signs(signs: ArrayLike, pairs: int) -> NDArray[np.int8]:
-    values = np.asarray(signs)
-    if values.shape != (pairs,) or not np.isin(values, (-1, 1)).all():
-        raise InputError(f"Signs must be +1 or −1, one for each of the {pairs:,} pairs.")
-    return values.astype(np.int8)
-
-
-def _checked_features(features: ArrayLike, nodes: int) -> NDArray[np.float32]:
-    table = np.array(features, dtype=np.float32, order="C")
-    if table.ndim != 2 or len(table) != nodes or not table.size:
-        raise InputError(f"Features need one row for each of {nodes} nodes, not {table.shape}.")
-    if not np.isfinite(table).all():
-        row = int(np.flatnonzero(~np.isfinite(table).all(axis=1))[0])
-        raise InputError(f"The features of node {row} are not finite.")
-    return table
 
 
 def _adjacency(edges: NDArray[np.int64], nodes: int) -> sparse.csr_array:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import os
+import re
 import uuid
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -17,6 +18,7 @@ from safetensors import numpy as safetensors
 
 from engine.errors import InputError
 from engine.folders import cache_folder
+from engine.graphs.folds import Fold
 from engine.graphs.graph import Graph
 from engine.results import Evaluation, RunResult, Snapshot
 from engine.spec import RunSpec
@@ -26,6 +28,8 @@ NUMERICS_REVISION = 2
 """Raise it with any change that alters what a spec trains to, so that old runs are not served."""
 
 _FRAME_ARRAYS, _RUN_ARRAYS = ("picture", "node_errors", "masses"), ("history", "points", "branches")
+_GRAPH_TEXTS = ("name", "names", "labels", "root", "remarks", "arguments")
+_GRAPH_ARRAYS = ("edges", "features", "arcs", "signs", "lengths", "targets", "split")
 _FIT: TypeAdapter[Evaluation] = TypeAdapter(Evaluation)
 _log = logging.getLogger(__name__)
 
@@ -73,7 +77,7 @@ class Store:
         """Keep the run. One that was stopped never replaces one that finished."""
         if result.status == "stopped" and self.finished(result.run_id):
             return
-        self._save_graph(graph)
+        self.save_graph(graph)
         path, (run, arrays) = self._record(result.run_id), _to_stored(result)
         # Named afresh, so that the run being replaced stays whole until its record changes.
         name = f"{uuid.uuid4().hex[:12]}.safetensors"
@@ -83,24 +87,37 @@ class Store:
         if replaced:
             replaced.unlink(missing_ok=True)
 
-    def _record(self, run_id: str) -> Path:
-        return self.folder / "runs" / run_id / "run.json"
-
-    def _save_graph(self, graph: Graph) -> None:
-        path = self.folder / "graphs" / f"{graph.digest}.safetensors"
-        if path.is_file():
+    def save_graph(self, graph: Graph) -> None:
+        """Once for each content, under the first name that it came with."""
+        if (path := self._graph_file(graph.digest)).is_file():
             return
-        about = {"format": FORMAT, "names": graph.names, "labels": graph.labels, "root": graph.root}
-        arrays: dict[str, Any] = {
-            "edges": graph.edges,
-            "features": graph.features,
-            "arcs": graph.arcs,
-            "signs": graph.signs,
-            "about": np.frombuffer(to_json(about), dtype=np.uint8),
-        }
+        about = {"format": FORMAT} | {name: getattr(graph, name) for name in _GRAPH_TEXTS}
+        arrays: dict[str, Any] = {name: getattr(graph, name) for name in _GRAPH_ARRAYS}
+        arrays["about"] = np.frombuffer(to_json(about), dtype=np.uint8)
         for number, fold in enumerate(graph.folds):
             arrays |= {f"folds.{number}.{part}": pairs for part, pairs in vars(fold).items()}
         _write(path, safetensors.save({k: v for k, v in arrays.items() if v is not None}))
+
+    def load_graph(self, digest: str) -> Graph:
+        if not re.fullmatch(r"[0-9a-f]{24}", digest) or not self._graph_file(digest).is_file():
+            raise InputError(f"The store has no graph {digest!r:.60}.")
+        try:
+            arrays = safetensors.load_file(self._graph_file(digest))
+            about = from_json(arrays["about"].tobytes())
+            parts = {n: tuple(v) if isinstance(v := about[n], list) else v for n in _GRAPH_TEXTS}
+            folds: dict[int, dict[str, np.ndarray]] = {}
+            for _, number, part in (key.split(".") for key in arrays if "." in key):
+                folds.setdefault(int(number), {})[part] = arrays[f"folds.{number}.{part}"]
+            parts["folds"] = tuple(Fold(**folds[number]) for number in sorted(folds))
+            return Graph(**parts, **{name: arrays.get(name) for name in _GRAPH_ARRAYS})
+        except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+            raise InputError(f"The stored graph {digest} cannot be read ({error}).") from error
+
+    def _record(self, run_id: str) -> Path:
+        return self.folder / "runs" / run_id / "run.json"
+
+    def _graph_file(self, digest: str) -> Path:
+        return self.folder / "graphs" / f"{digest}.safetensors"
 
 
 def _to_stored(result: RunResult) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

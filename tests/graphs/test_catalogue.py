@@ -86,7 +86,7 @@ def test_a_trees_default_root_is_its_centre(seed):
         ({"edges": [(0, -1)], "names": "ab"}, "from 0 to 1"),
         ({"edges": [(0, 1.5)]}, "pairs of whole numbers"),
         ({"edges": [[0, 1, 2], [1, 2, 3]]}, "pairs of whole numbers"),
-        ({"features": [[1], [np.nan]]}, "node 1 are not finite"),
+        ({"features": [[1], [np.nan]]}, "node '1' are not finite"),
         ({"features": [[1]]}, "one row for each"),
         ({"names": "aa"}, "name of its own"),
         ({"signs": [1]}, "must be directed"),

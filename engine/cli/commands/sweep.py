@@ -1,0 +1,77 @@
+"""`hyperlens sweep`."""
+
+import json
+import time
+from typing import Annotated
+
+from typer import Option
+
+from engine.cli.graph_source import GraphSource, reads_graph
+from engine.cli.options import (
+    MODEL_NAMES,
+    Again,
+    AsJson,
+    Control,
+    DeviceName,
+    Epochs,
+    Hidden,
+    Layers,
+    Others,
+    Preset,
+    Task,
+    spec_of,
+)
+from engine.errors import InputError
+
+
+@reads_graph
+def sweep(
+    source: GraphSource,
+    task: Task = "pdp",
+    model: Annotated[str, Option(help=f"A list of {MODEL_NAMES}.")] = "hgcn",
+    dim: Annotated[str, Option(help="A list of dimensions, as in 2,3,8.")] = "2",
+    curvature: Annotated[
+        str | None, Option(help="A list, as in 0,0.1,1.", show_default="eight that suit the graph")
+    ] = None,
+    scale: Annotated[str, Option(help="fixed at one unit an edge, or learned.")] = "fixed",
+    seeds: Annotated[int, Option(help="How many seeds.")] = 5,
+    seed: Annotated[int, Option(help="The first seed.")] = 0,
+    preset: Preset = "tuned",
+    epochs: Epochs = None,
+    layers: Layers = None,
+    hidden: Hidden = None,
+    noise: Annotated[str | None, Option(help="A list of feature noises, as in 0,0.5,1.")] = None,
+    gamma: Annotated[str | None, Option(help="A list of Tree1111's γ, as in 0,0.1,0.2.")] = None,
+    control: Control = False,
+    others: Others = None,
+    device: DeviceName = "auto",
+    again: Again = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train every combination of the listed values and the seeds, and print the curve."""
+    spec = spec_of(
+        others, task=task, scale=scale, seed=seed, preset=preset, epochs=epochs, layers=layers,
+        hidden=hidden, control=control,
+    )  # fmt: skip
+    for name in spec.model_fields_set & {"model", "dim", "curvature"}:
+        raise InputError(f"A sweep takes its list of values for {name} as --{name}, not --set.")
+    models, dims = spec.each("model", model), spec.each("dim", dim)
+    curvatures, noises, gammas = (
+        None if written is None else spec.each(name, written)
+        for name, written in [("curvature", curvature), ("noise", noise), ("gamma", gamma)]
+    )
+    loaded = source.load()
+    from engine.cli import tables
+    from engine.runs import api
+
+    began = time.perf_counter()
+    result = api.sweep(
+        loaded, spec, curvatures=curvatures, seeds=seeds, models=models, dims=dims,
+        noises=noises, gammas=gammas, device=device, again=again, progress=True,
+    )  # fmt: skip
+    tables.print_remarks(loaded, result.runs[-1].spec)
+    if as_json:
+        runs = [run.summary() for run in result.runs]
+        print(json.dumps({"runs": runs, "seconds": time.perf_counter() - began}))
+    else:
+        tables.print_sweep(result)

@@ -1,0 +1,70 @@
+"""`hyperlens train`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from engine.cli.graph_source import GraphSource, reads_graph
+from engine.cli.options import (
+    MODEL_NAMES,
+    Again,
+    AsJson,
+    Control,
+    DeviceName,
+    Epochs,
+    Hidden,
+    Layers,
+    Others,
+    Preset,
+    Task,
+    check_destination,
+    spec_of,
+)
+
+
+@reads_graph
+def train(
+    source: GraphSource,
+    task: Task = "pdp",
+    model: Annotated[str, Option(help=f"{MODEL_NAMES}.")] = "hgcn",
+    dim: Annotated[int, Option(help="Dimension of the space.")] = 2,
+    curvature: Annotated[str, Option(help="c from 0 to 100, or learn.")] = "1",
+    scale: Annotated[str, Option(help="learned, or fixed at one unit an edge.")] = "learned",
+    seed: Annotated[int, Option(help="Decides the split and the starting weights.")] = 0,
+    preset: Preset = "tuned",
+    epochs: Epochs = None,
+    layers: Layers = None,
+    hidden: Hidden = None,
+    noise: Annotated[float, Option(help="Deviation of noise added to the features.")] = 0,
+    gamma: Annotated[float, Option(help="Share of features inherited down a tree.")] = 0,
+    control: Control = False,
+    others: Others = None,
+    device: DeviceName = "auto",
+    embedding: Annotated[
+        Path | None, Option(help="Write the coordinates to this CSV file.")
+    ] = None,
+    again: Again = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train one run and print its scores."""
+    spec = spec_of(
+        others, task=task, model=model, dim=dim, curvature=curvature, scale=scale, seed=seed,
+        preset=preset, epochs=epochs, layers=layers, hidden=hidden, control=control,
+        noise=noise, gamma=gamma,
+    )  # fmt: skip
+    if embedding:
+        check_destination(embedding, Path(source.graph))
+    loaded = source.load()
+    from engine.cli import tables
+    from engine.runs import api, export
+
+    result = api.train(loaded, spec, device=device, again=again, progress=True)
+    tables.print_remarks(loaded, result.spec)
+    if as_json:
+        print(json.dumps(result.summary()))
+    else:
+        tables.print_run(result)
+    if embedding:
+        export.write_embedding(loaded, result, embedding)
