@@ -100,16 +100,14 @@ class Graph:
             arcs = pairs[rows]
             if signs is not None:
                 arc_signs = attributes.checked_signs(signs, len(pairs))[rows]
-        if lengths is not None:
-            lengths = attributes.checked_lengths(lengths, pairs, names)
-            pairs, lengths = pairs[np.argsort(lengths)], np.sort(lengths)
+        given = None if lengths is None else attributes.checked_lengths(lengths, pairs, names)
+        if given is not None:
+            pairs, given = pairs[np.argsort(given)], np.sort(given)
         pairs = np.sort(pairs, axis=1)
         rows = _distinct_rows(pairs, count)
         if not len(rows):
             raise InputError(f"{name} has no edge between two different nodes.")
-        scaled, on_lengths = (
-            (None, []) if lengths is None else attributes.scaled_lengths(lengths[rows])
-        )
+        scaled, on_lengths = (None, []) if given is None else attributes.scaled_lengths(given[rows])
         return cls(
             name=name,
             names=names,

@@ -104,12 +104,13 @@ class Store:
         try:
             arrays = safetensors.load_file(self._graph_file(digest))
             about = from_json(arrays["about"].tobytes())
-            parts = {n: tuple(v) if isinstance(v := about[n], list) else v for n in _GRAPH_TEXTS}
+            parts: dict[str, Any] = {name: arrays.get(name) for name in _GRAPH_ARRAYS}
+            parts |= {n: tuple(v) if isinstance(v := about[n], list) else v for n in _GRAPH_TEXTS}
             folds: dict[int, dict[str, np.ndarray]] = {}
             for _, number, part in (key.split(".") for key in arrays if "." in key):
                 folds.setdefault(int(number), {})[part] = arrays[f"folds.{number}.{part}"]
             parts["folds"] = tuple(Fold(**folds[number]) for number in sorted(folds))
-            return Graph(**parts, **{name: arrays.get(name) for name in _GRAPH_ARRAYS})
+            return Graph(**parts)
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             raise InputError(f"The stored graph {digest} cannot be read ({error}).") from error
 
