@@ -1,0 +1,107 @@
+"""Whose graphs and runs are whose, when one store serves a class."""
+
+import hashlib
+import ipaddress
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.graphs.graph import Graph
+from engine.runs.store import Store
+
+
+def is_private(address: str | None, host_names: Sequence[str]) -> bool:
+    """Whether a server that listens there, and answers to those names, serves one machine only.
+
+    No address means every interface, and no names mean any name.
+    """
+    return bool(address and host_names) and all(map(_is_loopback, [str(address), *host_names]))
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+@dataclass(frozen=True)
+class Rights:
+    """What one viewer may see and delete.
+
+    The record is an empty file for each viewer of each item, under `owners/` in the store. An item
+    with no record, such as one from the command line, is nobody's to delete.
+    """
+
+    store: Store
+    secret: str | None = None
+    """A class member's cookie. None is the one owner of a private server, who may do anything."""
+
+    @property
+    def in_class(self) -> bool:
+        return self.secret is not None
+
+    def keep_upload(self, graph: Graph) -> None:
+        """Store the graph, as this viewer's. Raises OSError if the store cannot be written."""
+        made = self.in_class and not self._stored(graph.digest)
+        self.store.save_graph(graph)
+        self._record("graphs", graph.digest, made=made)
+
+    def record_run(self, run_id: str, *, made: bool = True) -> None:
+        """Without `made`, the viewer asked for a run that was stored, and may only see it."""
+        with suppress(OSError):  # Then the run was not stored either, and its job says so.
+            self._record("runs", run_id, made=made)
+
+    def may_see_graph(self, digest: str, *, catalogue: bool = False) -> bool:
+        return catalogue or self._knows("graphs", digest)
+
+    def may_see_run(self, run_id: str, digest: str, *, catalogue: bool) -> bool:
+        return catalogue or (self._knows("graphs", digest) and self._knows("runs", run_id))
+
+    def may_delete_graph(self, digest: str) -> bool:
+        """Only if nobody else has uploaded the same content."""
+        return not self.in_class or self._marks("graphs", digest, "*") == {f"{self._name}.made"}
+
+    def may_delete_run(self, run_id: str) -> bool:
+        """Or replace it. A run that several viewers trained together is kept for them all."""
+        return not self.in_class or self._marks("runs", run_id, "made") == {f"{self._name}.made"}
+
+    def forget_graph(self, digest: str) -> None:
+        """After deleting it, so that whoever stores it next is its owner."""
+        shutil.rmtree(self._folder("graphs", digest), ignore_errors=True)
+
+    def forget_run(self, run_id: str) -> None:
+        """After deleting it, so that whoever trains it next is its owner."""
+        shutil.rmtree(self._folder("runs", run_id), ignore_errors=True)
+
+    @property
+    def _name(self) -> str:
+        """A hash, so that a copy of the store holds nobody's cookie."""
+        return hashlib.sha256(str(self.secret).encode()).hexdigest()[:32]
+
+    def _stored(self, digest: str) -> bool:
+        try:
+            self.store.load_graph(digest)
+        except InputError:
+            return False
+        return True
+
+    def _folder(self, kind: str, item: str) -> Path:
+        # An item's name may come from a URL.
+        plain = item.isascii() and item.isalnum() and len(item) <= 64
+        return self.store.folder / "owners" / kind / (item if plain else "-")
+
+    def _marks(self, kind: str, item: str, role: str) -> set[str]:
+        return {path.name for path in self._folder(kind, item).glob(f"*.{role}")}
+
+    def _knows(self, kind: str, item: str) -> bool:
+        marks = (self._folder(kind, item) / f"{self._name}.{role}" for role in ("made", "saw"))
+        return not self.in_class or any(mark.exists() for mark in marks)
+
+    def _record(self, kind: str, item: str, *, made: bool) -> None:
+        if self.in_class and (made or not self._knows(kind, item)):
+            self._folder(kind, item).mkdir(parents=True, exist_ok=True)
+            (self._folder(kind, item) / f"{self._name}.{'made' if made else 'saw'}").touch()
