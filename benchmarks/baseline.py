@@ -71,7 +71,7 @@ class PlainDistances(nn.Module):
         self.intercept = nn.Parameter(torch.zeros((), dtype=dtype))
         split = PairSplit(graph, spec.seed, control=False)
         self.train_pairs, self.val_pairs = (
-            nn.Buffer(torch.stack([torch.tensor(v).long() for v in (p.first, p.second, p.hops)]))
+            nn.Buffer(torch.stack([torch.tensor(v).long() for v in (p.first, p.second, p.true)]))
             for p in (split.pairs(Part.TRAIN), split.pairs(Part.VAL))
         )
 

@@ -33,6 +33,9 @@ class RunSpec(BaseModel):
     scale: Literal["learned", "fixed"] = _setting(
         "learned", "Predict a distance as a·d + b, or fix one edge at one unit of length."
     )
+    sources: int = _setting(
+        0, "Use only the distances from this many nodes; 0 for all pairs.", ge=0, le=4096
+    )
     seed: int = _setting(0, "Decides the split and the starting weights.", ge=0, le=2**31 - 1)
     preset: Literal["tuned", "paper"] = _setting(
         "tuned", "Our best settings, or those of the paper's authors."

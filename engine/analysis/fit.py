@@ -1,4 +1,4 @@
-"""Predicted values against true ones, where the true ones are whole numbers of hops."""
+"""Predicted values against true ones."""
 
 from dataclasses import dataclass
 
@@ -6,21 +6,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 Values = NDArray[np.float64]
-Hops = NDArray[np.integer]
+
+_BINS = 30
 
 
 @dataclass(frozen=True)
 class Fit:
-    """The spread of predictions at each true value, and the least-squares line through them all."""
+    """The spread of predictions at each true value, and the least-squares line through them all.
 
-    true: tuple[int, ...]
+    Whole numbers of hops each have an entry. Other values are gathered in bins of equal width.
+    """
+
+    true: tuple[float, ...]
     mean: tuple[float, ...]
     deviation: tuple[float, ...]
     count: tuple[int, ...]
     slope: float
     intercept: float
-    stress: float
-    """Mean of (predicted − true)² / true²."""
+    stress: float | None
+    """Mean of (predicted − true)² / true². None unless all true values are positive."""
     mae: float
     r2: float | None
     """1 − Σ(predicted − true)² / Σ(true − mean)². None where all true values are equal."""
@@ -34,48 +38,48 @@ class Fit:
         return {"stress": self.stress, "mae": self.mae, "r2": self.r2, "r2_means": self.r2_means}
 
 
-def fit_of(true: Hops, predicted: Values) -> Fit:
-    errors = predicted - true
-    counts = np.bincount(true)
-    levels = np.flatnonzero(counts)
-    counts = counts[levels]
-    bias = np.bincount(true, errors)[levels] / counts
-    square = np.bincount(true, errors * errors)[levels] / counts
-    means, shares = levels + bias, counts / len(true)
-
-    centred = levels - shares @ levels
-    variance = shares @ centred**2
-    varied = len(levels) > 1
-    slope = shares @ (centred * means) / variance if varied else 0.0
+def fit_of(true: np.ndarray, predicted: Values) -> Fit:
+    groups, true = _groups(true), true.astype(np.float64)
+    errors, counts = predicted - true, np.bincount(groups)
+    levels, bias, square = (
+        np.bincount(groups, values)[counts > 0] / counts[counts > 0]
+        for values in (true, errors, errors * errors)
+    )
+    centred, varied, positive = true - true.mean(), len(levels) > 1, true.min() > 0
+    variance = np.square(centred).mean()
+    slope = (centred * predicted).mean() / variance if varied else 0.0
+    constant = {"mae": float(np.abs(true - np.median(true)).mean())}
+    if positive:
+        inverse = 1 / true
+        constant["stress"] = float(inverse.var() / np.square(inverse).mean())
     return Fit(
         true=tuple(levels.tolist()),
-        mean=tuple(means.tolist()),
+        mean=tuple((levels + bias).tolist()),
         deviation=tuple(np.sqrt(np.maximum(square - bias**2, 0)).tolist()),
-        count=tuple(counts.tolist()),
+        count=tuple(counts[counts > 0].tolist()),
         slope=float(slope),
-        intercept=float(shares @ means - slope * (shares @ levels)),
-        stress=float(shares @ (square / levels**2)),
+        intercept=float(predicted.mean() - slope * true.mean()),
+        stress=float(np.square(errors / true).mean()) if positive else None,
         mae=float(np.abs(errors).mean()),
-        r2=float(1 - shares @ square / variance) if varied else None,
-        r2_means=_squared_correlation(levels, means) if varied else None,
-        constant=_best_constant(levels, shares),
+        r2=float(1 - np.square(errors).mean() / variance) if varied else None,
+        r2_means=_squared_correlation(levels, levels + bias) if varied else None,
+        constant=constant,
     )
 
 
-def _best_constant(levels: Hops, shares: Values) -> dict[str, float]:
-    median = levels[np.searchsorted(np.cumsum(shares), 0.5)]
-    return {
-        "stress": float(max(1 - (shares @ levels**-1.0) ** 2 / (shares @ levels**-2.0), 0)),
-        "mae": float(shares @ np.abs(levels - median)),
-    }
-
-
-def best_head(true: Hops, distances: Values) -> tuple[float, float]:
+def best_head(true: np.ndarray, distances: Values) -> tuple[float, float]:
     """The a and b for which a·distance + b has the least stress."""
     design = np.column_stack([distances, np.ones_like(distances)]) / true[:, None]
     slope, intercept = np.linalg.lstsq(design, np.ones_like(distances))[0]
     return float(slope), float(intercept)
 
 
-def _squared_correlation(x: Hops, y: Values) -> float:
+def _groups(true: np.ndarray) -> NDArray[np.intp]:
+    if true.dtype.kind in "iu":
+        return true.astype(np.intp)
+    shares = (true - true.min()) / (np.ptp(true) or 1)
+    return (shares * (_BINS - 1)).round().astype(np.intp)
+
+
+def _squared_correlation(x: Values, y: Values) -> float:
     return float(np.corrcoef(x, y)[0, 1] ** 2) if np.ptp(y) > 1e-12 * np.abs(y).max() else 0.0

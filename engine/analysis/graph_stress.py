@@ -5,11 +5,11 @@ from functools import lru_cache
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.sparse import csgraph
 from torch import Tensor
 
 from engine.analysis.fit import best_head
 from engine.geometry.space import Space
+from engine.graphs.distances import all_distances, distances_from
 from engine.graphs.graph import Graph
 
 EXACT_UP_TO = 1024
@@ -21,7 +21,7 @@ class GraphStress:
     """Every run on a graph is measured on the same connected pairs."""
 
     def __init__(self, graph: Graph, features: NDArray[np.float32] | None) -> None:
-        self._sources, self._targets, self._counted, self._hops = _pairs(graph)
+        self._sources, self._targets, self._counted, self._true = _pairs(graph)
         self._of_features = None
         if features is not None:
             ends = (torch.tensor(features[at].T).double() for at in (self._sources, self._targets))
@@ -37,16 +37,16 @@ class GraphStress:
         distances = space.cross_distances(sources, targets).numpy()[self._counted]
         if not (len(distances) and np.isfinite(distances).all()):
             return np.nan
-        slope, intercept = best_head(self._hops, distances)
-        return float(np.square((slope * distances + intercept) / self._hops - 1).mean())
+        slope, intercept = best_head(self._true, distances)
+        return float(np.square((slope * distances + intercept) / self._true - 1).mean())
 
 
 @lru_cache(maxsize=2)
 def _pairs(graph: Graph) -> tuple[np.ndarray, ...]:
-    """Sources, targets, which of their pairs count, and those pairs' hops."""
+    """Sources, targets, which of their pairs count, and those pairs' distances in the graph."""
     if graph.nodes <= EXACT_UP_TO:
         sources = targets = np.arange(graph.nodes)
-        hops = np.triu(graph.hops)
+        true = np.triu(all_distances(graph))
     else:
         random = np.random.default_rng(0)
         affordable = _SEARCH_STEPS // (graph.nodes + len(graph.edges))
@@ -54,6 +54,5 @@ def _pairs(graph: Graph) -> tuple[np.ndarray, ...]:
             random.choice(graph.nodes, count, replace=False)
             for count in (min(max(affordable, _FEWEST_SOURCES), _MOST_SOURCES), EXACT_UP_TO)
         )
-        hops = csgraph.dijkstra(graph.adjacency, indices=sources, unweighted=True)[:, targets]
-    counted = (hops > 0) & np.isfinite(hops)
-    return sources, targets, counted, hops[counted].astype(np.int64)
+        true = distances_from(graph, sources)[:, targets]
+    return sources, targets, true > 0, true[true > 0]

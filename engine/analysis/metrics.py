@@ -22,7 +22,7 @@ class Metric:
 
 METRICS = {
     "stress": Metric("Stress", "↓", "Mean squared relative error."),
-    "mae": Metric("MAE", "↓", "Mean absolute error, in hops."),
+    "mae": Metric("MAE", "↓", "Mean absolute error, in the target's own unit."),
     "r2": Metric("R²", "↑", "Share of the true values' variance that the predictions explain."),
     "r2_means": Metric(
         "R² of means", "↑", "The paper's R²: of the mean prediction at each true value."
@@ -43,7 +43,9 @@ METRICS = {
     "macro_f1": Metric("Macro-F1", "↑", "F1 score averaged over classes, small and large alike."),
     "accuracy": Metric("Accuracy", "↑", "Share of examples that are put in their own class."),
     "embedding_stress": Metric(
-        "Embedding stress", "↓", "Stress of the best a·d + b as a prediction of hops in the graph."
+        "Embedding stress",
+        "↓",
+        "Stress of the best a·d + b as a prediction of distance in the graph.",
     ),
     "normalised_stress": Metric(
         "Normalised stress", "↓", "Embedding stress over that of the raw features; 1 is no gain."

@@ -198,13 +198,13 @@ class Graph:
     def digest(self) -> str:
         """A hash of the content, whatever the graph is called."""
         shape = None if self.features is None else self.features.shape
-        header = [self.names, self.labels, self.root, len(self.edges), shape]
+        header: list[object] = [self.names, self.labels, self.root, len(self.edges), shape]
         if self.arcs is not None:
             header.append(len(self.arcs))
         parts = [pairs for fold in self.folds for pairs in vars(fold).values()]
         header += map(len, parts)
         own = {n: a for n in ("lengths", "targets", "split") if (a := getattr(self, n)) is not None}
-        header += own
+        header += list(own)
         digest = hashlib.sha256(json.dumps(header).encode())
         for array in (self.edges, self.features, self.arcs, self.signs, *parts, *own.values()):
             if array is not None:

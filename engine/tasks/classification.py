@@ -10,15 +10,18 @@ from torch import Tensor, nn
 
 from engine.analysis.confusion import Confusion, confusion_of, macro_f1
 from engine.geometry.space import Space
-from engine.graphs.graph import Graph
+from engine.graphs.graph import NO_CLASS, Graph
 from engine.models.encoder import Encoder
 from engine.spec import RunSpec
+from engine.tasks.own_split import own_split
 from engine.tasks.task import (
+    Columns,
     Glance,
     Part,
     Report,
     Streams,
     Task,
+    part_names,
     random_split,
     split_by_class,
 )
@@ -28,6 +31,8 @@ class Classes(NamedTuple):
     names: tuple[str, ...]
     of_examples: NDArray[np.int64]
     """−1 for one without a class."""
+    split: NDArray[np.uint8] | None = None
+    """The graph's own, if it has one."""
 
     @property
     def sizes(self) -> NDArray[np.int64]:
@@ -48,6 +53,8 @@ class ClassSplit:
             by_rate = np.maximum(spec.label_rate * classes.sizes, 1).round().astype(int)
             each = by_rate if spec.label_rate else spec.labels_per_class
             self.parts[labelled] = split_by_class(self.targets[labelled], each, random)
+        elif classes.split is not None:
+            self.parts[labelled] = own_split(classes.split[labelled], random)
         else:
             for label, size in enumerate(classes.sizes):
                 self.parts[self.targets == label] = random_split(size, random)
@@ -105,7 +112,7 @@ class Classification(Task):
 
     @classmethod
     def memory(cls, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
-        names, examples = cls.classes(graph, specs[0])
+        names, examples, _ = cls.classes(graph, specs[0])
         rows = 3 * len(examples) + 4 * len(graph.edges) * (specs[0].model == "gat")
         return len(specs) * (200 * len(examples) + 24 * len(names) * rows)
 
@@ -125,6 +132,18 @@ class Classification(Task):
     def report(self, points: Tensor, space: Space, runs: list[int]) -> list[Report]:
         val, test = (self._glances(part, points, space, runs) for part in (Part.VAL, Part.TEST))
         return [Report(seen.fit, {}, unseen) for seen, unseen in zip(val, test, strict=True)]
+
+    def predictions(self, points: Tensor, space: Space, run: int) -> Columns:
+        split, names = self.splits[run], self.classes(self.graph, self._spec).names
+        named = np.array([*names, NO_CLASS], dtype=object)
+        return self._examples_named() | {
+            "part": part_names(split.parts),
+            "true": named[split.targets],
+            "predicted": named[self.head(points, space)[run].max(dim=0).indices.cpu().numpy()],
+        }
+
+    def _examples_named(self) -> Columns:
+        return {"node": np.arange(self.graph.nodes)}
 
     def _head(self, encoder: Encoder, classes: int) -> nn.Module:
         """Maps (points, space) to `(runs, classes, examples)`."""

@@ -1,71 +1,58 @@
 """Pairwise distance prediction (`pdp`): recover shortest-path lengths from the embedding."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from engine.analysis.embedding import distortions, reconstruction
+from engine.analysis.embedding import faithfulness
 from engine.analysis.fit import best_head, fit_of
+from engine.errors import InputError
 from engine.geometry.space import Space
+from engine.graphs.distances import unit_of
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
 from engine.spec import RunSpec
-from engine.tasks.listed_pairs import ListedPairs
-from engine.tasks.pair_split import ALL_PAIRS_UP_TO, Pairs, PairSplit, SampledSplit, most_sampled
+from engine.tasks.pair_split import Pairs, PairSplit
 from engine.tasks.pair_stress import PairStress
-from engine.tasks.task import Glance, Part, Report, Task, mean_by_node
+from engine.tasks.task import (
+    MIN_EXAMPLES,
+    Columns,
+    Glance,
+    Part,
+    Report,
+    Task,
+    mean_by_node,
+    part_names,
+    stacked,
+)
 
-
-class SampledStress(nn.Module):
-    """`PairStress` for the pairs of a sample."""
-
-    def __init__(self, splits: list[SampledSplit], nodes: int, device: torch.device) -> None:
-        super().__init__()
-        sample = splits[0].sample
-        self._pairs = ListedPairs(np.column_stack([sample.first, sample.second]), nodes, device)
-        members = np.array([[split.parts == part for split in splits] for part in list(Part)[:2]])
-        self.weights, self.targets = (
-            nn.Buffer(torch.tensor(values, dtype=torch.float32), persistent=False)
-            for values in (
-                members / members.sum(axis=-1, keepdims=True),
-                np.array([split.targets for split in splits]),
-            )
-        )
-
-    def forward(
-        self, points: Tensor, space: Space, slope: Tensor, intercept: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        predicted = slope[:, 0] * self._pairs.distances(points, space) + intercept[:, 0]
-        train, val = (self.weights * (predicted / self.targets - 1).square()).sum(dim=-1)
-        return train, val.detach()
+_VALUES_AT_ONCE = 2**19
 
 
 class DistancePrediction(Task):
     """The prediction is a·d(zᵢ, zⱼ) + b, and the loss is its stress."""
 
     title = "Distance prediction"
-    description = "Place the nodes so that distance in the space predicts hops in the graph."
+    description = "Place the nodes so that distance in the space predicts distance in the graph."
     target = "distance"
-    settings = frozenset({"scale", "extra_dims"})
+    settings = frozenset({"scale", "sources", "extra_dims"})
     embeds_at_limit = needs_clipping = True
 
     def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
         super().__init__(graph, encoder, seeds)
-        plan = encoder.plan
-        kind = SampledSplit if _is_sampled(graph) else PairSplit
-        by_seed = {seed: kind(graph, seed, control=plan.spec.control) for seed in set(seeds)}
-        self.splits: list[Any] = [by_seed[seed] for seed in seeds]
+        plan, spec = encoder.plan, encoder.plan.spec
+        by_seed = {
+            seed: PairSplit(graph, seed, control=spec.control, sources=spec.sources)
+            for seed in set(seeds)
+        }
+        self.splits, self._sampled = [by_seed[seed] for seed in seeds], spec.sources > 0
+        self.order = nn.Buffer(torch.tensor(self.splits[0].order), persistent=False)
         tables = [(split.targets, split.parts) for split in self.splits]
-        self._stress = (
-            SampledStress(self.splits, graph.nodes, plan.device)
-            if _is_sampled(graph)
-            else PairStress(tables, plan.output_width, plan.device)
-        )
-        self._learns_head = plan.spec.scale == "learned"
+        self._stress = PairStress(tables, plan.output_width, plan.device)
+        self._learns_head = spec.scale == "learned"
         hold = nn.Parameter if self._learns_head else nn.Buffer
         # Above c = 1 the radius limit leaves little room, so a learned slope starts steeper.
         slope = plan.space.scale.clamp(min=1, max=None if self._learns_head else 1)
@@ -73,28 +60,40 @@ class DistancePrediction(Task):
         self.intercept = hold(plan.randomness.constant(1).data)
 
     @classmethod
+    def unit(cls, graph: Graph) -> str:
+        return unit_of(graph)
+
+    @classmethod
     def memory(cls, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
-        if _is_sampled(graph):
-            return ListedPairs.memory(most_sampled(graph), specs)
         # Each seed's split, and one run's final evaluation at a time.
-        seeds = len({spec.seed for spec in specs})
-        for_stress = PairStress.memory(graph.nodes, len(specs), seeds, device)
-        return graph.nodes**2 * (3 * seeds + 40) + for_stress
+        seeds, sources = len({spec.seed for spec in specs}), specs[0].sources
+        cells = graph.nodes * (sources or graph.nodes)
+        for_stress = PairStress.memory(cells * (1 + bool(sources)), len(specs), seeds, device)
+        return cells * ((3 if graph.lengths is None else 5) * seeds + 40) + for_stress
 
     @classmethod
     def check(cls, graph: Graph, spec: RunSpec) -> None:
         sizes = np.bincount(graph.components)
         cls.need(graph, "connected pairs", int((sizes * (sizes - 1) // 2).sum()))
+        if 0 < spec.sources < MIN_EXAMPLES:
+            raise InputError(f"sources must be 0, or {MIN_EXAMPLES} or more, not {spec.sources}.")
+        if graph.lengths is None and sizes @ (sizes - 1) == 2 * len(graph.edges):
+            raise InputError(
+                f"In {graph.name} every connected pair is an edge, as in a clique. All distances "
+                "are 1, so there is nothing to predict."
+            )
 
     @classmethod
     def remarks(cls, graph: Graph, spec: RunSpec) -> list[str]:
         sampled = (
-            f"Past {ALL_PAIRS_UP_TO:,} nodes, training takes a sample of pairs, and the scores are "
-            "estimates from other samples."
+            f"Only the distances from {spec.sources:,} source nodes are used. The scores are "
+            "estimates, from sources that training does not have."
         )
-        return [sampled] * _is_sampled(graph)
+        return [sampled] * bool(spec.sources)
 
     def forward(self, points: Tensor, space: Space) -> tuple[Tensor, Tensor]:
+        if self._sampled:
+            points = points.gather(-1, self.order.expand_as(points))
         train, val = self._stress(points, space, self.slope, self.intercept)
         return train, torch.stack([train.detach(), val])
 
@@ -104,45 +103,54 @@ class DistancePrediction(Task):
         for run, split in enumerate(self.splits):
             pairs = split.pairs(Part.TRAIN, most=100_000)
             distances = _distances_of(pairs, points[run], space.of_run(run))
-            self.slope.data[run], self.intercept.data[run] = best_head(pairs.hops, distances)
+            self.slope.data[run], self.intercept.data[run] = best_head(pairs.true, distances)
 
     def distance_head(self, run: int) -> tuple[float, float]:
         return self.slope[run].item(), self.intercept[run].item()
 
     def glance(self, points: Tensor, space: Space, runs: list[int]) -> list[Glance]:
-        glances = []
-        for run in runs:
-            pairs = self.splits[run].glanced
-            distances = _distances_of(pairs, points[run], space.of_run(run))
-            glances.append(self._glance_at(run, pairs, distances))
-        return glances
+        return [self._glance_at(self.splits[run].glanced, points, space, run) for run in runs]
 
     def report(self, points: Tensor, space: Space, runs: list[int]) -> list[Report]:
-        return [self._report_on(run, points[run].cpu(), space.of_run(run)) for run in runs]
+        return [self._report_on(points, space, run) for run in runs]
 
-    def _report_on(self, run: int, points: Tensor, space: Space) -> Report:
-        split = self.splits[run]
-        held_out = split.pairs(Part.VAL), split.pairs(Part.TEST)
-        if _is_sampled(self.graph):
-            val, test = (self._glance_at(run, p, _distances_of(p, points, space)) for p in held_out)
-            return Report(val.fit, {}, test)
-        distances, connected = space.all_distances(points).numpy(), split.targets > 0
-        val, test = (self._glance_at(run, p, distances[p.first, p.second]) for p in held_out)
-        embedding = distortions(self.graph.hops[connected], distances[connected])
-        return Report(val.fit, embedding | reconstruction(self.graph, distances), test)
+    def predictions(self, points: Tensor, space: Space, run: int) -> Columns:
+        def of_part(part: Part) -> Columns:
+            pairs = self.splits[run].pairs(part)
+            return {
+                "source": pairs.first,
+                "target": pairs.second,
+                "part": part_names(np.full(len(pairs.true), part)),
+                "true": pairs.true,
+                "predicted": self._predict(pairs, points, space, run),
+            }
 
-    def _glance_at(self, run: int, pairs: Pairs, distances: NDArray[np.float64]) -> Glance:
+        return stacked(of_part(Part.VAL), of_part(Part.TEST))
+
+    def _report_on(self, points: Tensor, space: Space, run: int) -> Report:
+        val, test = (self.splits[run].pairs(part) for part in (Part.VAL, Part.TEST))
+        return Report(
+            fit_of(val.true, self._predict(val, points, space, run)),
+            faithfulness(self.graph, space.of_run(run), points[run].cpu(), exact=not self._sampled),
+            self._glance_at(test, points, space, run),
+        )
+
+    def _predict(self, pairs: Pairs, points: Tensor, space: Space, run: int) -> NDArray[np.float64]:
         slope, intercept = self.distance_head(run)
-        predicted = slope * distances + intercept
-        errors = np.abs(predicted - pairs.hops)
+        return slope * _distances_of(pairs, points[run], space.of_run(run)) + intercept
+
+    def _glance_at(self, pairs: Pairs, points: Tensor, space: Space, run: int) -> Glance:
+        predicted = self._predict(pairs, points, space, run)
+        errors = np.abs(predicted - pairs.true)
         node_errors = mean_by_node(pairs.first, pairs.second, errors, self.graph.nodes)
-        return Glance(fit_of(pairs.hops, predicted), node_errors)
-
-
-def _is_sampled(graph: Graph) -> bool:
-    return graph.nodes > ALL_PAIRS_UP_TO
+        return Glance(fit_of(pairs.true, predicted), node_errors)
 
 
 def _distances_of(pairs: Pairs, points: Tensor, space: Space) -> NDArray[np.float64]:
-    first, second = torch.from_numpy(pairs.first), torch.from_numpy(pairs.second)
-    return space.pair_distances(points.cpu(), first, second).numpy()
+    """By one product with the second ends where those are few, and else pair by pair."""
+    points, first, second = points.cpu(), *map(torch.from_numpy, (pairs.first, pairs.second))
+    (dim, nodes), is_end = points.shape, np.bincount(pairs.second) > 0
+    if len(first) * dim < max(_VALUES_AT_ONCE, is_end.sum() * nodes):
+        return space.pair_distances(points, first, second).numpy()
+    table = space.cross_distances(points, points[:, np.flatnonzero(is_end)]).numpy()
+    return table[pairs.first, (np.cumsum(is_end) - 1)[pairs.second]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -24,7 +25,17 @@ from engine.tasks.edge_split import (
     is_one_way,
 )
 from engine.tasks.link_loss import LinkLoss, pair_log_odds
-from engine.tasks.task import Glance, Report, Streams, Task, mean_by_node
+from engine.tasks.task import (
+    Columns,
+    Glance,
+    Part,
+    Report,
+    Streams,
+    Task,
+    mean_by_node,
+    part_names,
+    stacked,
+)
 
 _CUT_APART = 0.5
 
@@ -125,18 +136,31 @@ class LinkPrediction(Task):
             for run, val in zip(runs, self.glance(points, space, runs), strict=True)
         ]
 
-    def _glance_at(self, examples: Examples, points: Tensor, space: Space, run: int) -> Glance:
-        """Ranked by log-odds: probabilities would round to ties."""
-        masses, graph, links = self.links.masses(points), self.graph, examples.edges
-        state = (
-            space.of_run(run),
-            points[run].cpu(),
-            None if masses is None else masses[run].cpu(),
+    def predictions(self, points: Tensor, space: Space, run: int) -> Columns:
+        """`true` is 1 for a link, and `predicted` is the log-odds of one."""
+        return stacked(
+            *(
+                {
+                    "source": pairs[:, 0],
+                    "target": pairs[:, 1],
+                    "part": part_names(np.full(len(pairs), part)),
+                    "true": np.full(len(pairs), linked),
+                    "predicted": self._log_odds(points, space, run, pairs).numpy(),
+                }
+                for part, examples in [(Part.VAL, self.val), (Part.TEST, self.test)]
+                for linked, pairs in [(1, examples.edges), (0, examples.non_edges)]
+            )
         )
 
-        def score(pairs: Pairs) -> Tensor:
-            return pair_log_odds(self._spec, *state, pairs, directed=graph.directed).nan_to_num()
+    def _log_odds(self, points: Tensor, space: Space, run: int, pairs: Pairs) -> Tensor:
+        masses = self.links.masses(points)
+        state = space.of_run(run), points[run].cpu(), None if masses is None else masses[run].cpu()
+        return pair_log_odds(self._spec, *state, pairs, directed=self.graph.directed).nan_to_num()
 
+    def _glance_at(self, examples: Examples, points: Tensor, space: Space, run: int) -> Glance:
+        """Ranked by log-odds: probabilities would round to ties."""
+        graph, links = self.graph, examples.edges
+        score = partial(self._log_odds, points, space, run)
         scores, others = score(links), score(examples.non_edges)
         ranking = ranking_of(scores.numpy(), others.numpy())
         by_degree = (self._degrees[pairs].sum(axis=1) for pairs in (links, examples.non_edges))

@@ -12,6 +12,7 @@ from engine.graphs.graph import NO_CLASS, Graph
 from engine.models.encoder import Encoder
 from engine.spec import RunSpec
 from engine.tasks.classification import Classes, Classification
+from engine.tasks.own_split import check_own_split, own_split_remarks
 from engine.tasks.task import MIN_EXAMPLES
 
 MAX_CLASSES = 100
@@ -26,7 +27,7 @@ def classes_of(graph: Graph, kind: str) -> Classes:
     shared = [label for label, size in Counter(labels).items() if label and size > 1]
     names = tuple(sorted(shared, key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(9), name)))
     numbers = {name: number for number, name in enumerate(names)}
-    return Classes(names, np.array([numbers.get(label, -1) for label in labels]))
+    return Classes(names, np.array([numbers.get(label, -1) for label in labels]), graph.split)
 
 
 class NodeClassification(Classification):
@@ -43,7 +44,10 @@ class NodeClassification(Classification):
     def check(cls, graph: Graph, spec: RunSpec) -> None:
         classes, each = classes_of(graph, spec.classes), spec.labels_per_class
         if spec.classes == "labels" and graph.labels is None:
-            raise InputError(f"{graph.name} has no labels. Set classes to depth, or change task.")
+            raise InputError(
+                f"{graph.name} has no labels. Give it a node table with a class column, "
+                "set classes to depth, or change task."
+            )
         if not 2 <= len(classes.names) <= MAX_CLASSES:
             raise InputError(
                 f"{cls.title} takes from 2 to {MAX_CLASSES} classes of two nodes or more; by "
@@ -52,6 +56,8 @@ class NodeClassification(Classification):
         sizes = classes.sizes
         if spec.label_rate:
             cls.need(graph, "nodes with a class", int(sizes.sum()))
+        elif not each and graph.split is not None:
+            check_own_split(graph, classes.of_examples >= 0, "class")
         elif not each:
             cls.need(graph, "nodes of one class", int(sizes.max()), MIN_EXAMPLES)
         elif sizes.min() <= each:
@@ -69,6 +75,8 @@ class NodeClassification(Classification):
             remarks.append(f"Only {100 * spec.label_rate:g}% of the nodes are trained on.")
         elif spec.labels_per_class:
             remarks.append(f"Only {spec.labels_per_class} nodes of each class are trained on.")
+        elif graph.split is not None:
+            remarks += own_split_remarks(graph, classes.of_examples >= 0)
         elif small := int((classes.sizes < MIN_EXAMPLES).sum()):
             remarks.append(f"Classes of under {MIN_EXAMPLES} nodes ({small}) are never tested on.")
         if spec.classes == "labels" and (without := int((classes.of_examples < 0).sum())):

@@ -17,8 +17,8 @@ from torch import Tensor
 from engine.geometry.space import Space
 from engine.tasks.task import Part
 
-Table = tuple[NDArray[np.uint16], NDArray[np.uint8]]
-"""`(nodes, nodes)` targets, 0 where there is no pair, and each pair's `Part`."""
+Table = tuple[np.ndarray, NDArray[np.uint8]]
+"""Targets, 0 where there is no pair, and each pair's `Part`: the upper triangle's last columns."""
 
 _CPU_BAND, _CUDA_BAND = 80_000, 2**25
 """Pairs in a band: on the CPU for one run, on CUDA over all runs."""
@@ -34,7 +34,7 @@ class PairStress:
     """
 
     def __init__(self, tables: Sequence[Table], width: int, device: torch.device) -> None:
-        runs, nodes = len(tables), len(tables[0][0])
+        runs, (nodes, columns) = len(tables), tables[0][0].shape
         self.left, self.right, self.by_left, self.by_right = torch.zeros(
             4, runs, width + 2, nodes, dtype=torch.float64, device=device
         )
@@ -42,9 +42,9 @@ class PairStress:
         """Slope, intercept, and the least cosh d − 1 that is told from zero."""
 
         together = device.type == "cuda"
-        spans = _spans(nodes, _CUDA_BAND // runs if together else _CPU_BAND)
+        spans = _spans(nodes, columns, _CUDA_BAND // runs if together else _CPU_BAND)
         self.sums = self.head.new_zeros(len(spans), 4, runs)
-        largest = max((last - first) * (nodes - first) for first, last in spans)
+        largest = max((last - first) * min(nodes - first, columns) for first, last in spans)
         self.exact = self.left.new_empty(largest * (runs if together else 1))
         self.rough = self.head.new_empty(4, len(self.exact))
 
@@ -64,11 +64,11 @@ class PairStress:
         ]
 
     @staticmethod
-    def memory(nodes: int, runs: int, seeds: int, device: torch.device) -> int:
-        """An upper estimate, in bytes."""
+    def memory(cells: int, runs: int, seeds: int, device: torch.device) -> int:
+        """An upper estimate in bytes, for tables of which half the `cells` are pairs."""
         if device.type != "cuda":
-            return 7 * nodes**2 * seeds + 50 * _CPU_BAND
-        return 12 * nodes**2 * (runs + seeds) + 32 * min(nodes**2 * runs, _CUDA_BAND)
+            return 7 * cells * seeds + 50 * _CPU_BAND
+        return 12 * cells * (runs + seeds) + 32 * min(cells * runs, _CUDA_BAND)
 
     def __call__(
         self, points: Tensor, space: Space, slope: Tensor, intercept: Tensor
@@ -87,7 +87,7 @@ class _Band:
     def __init__(
         self, owner: PairStress, run: int | slice, rows: slice, sums: Tensor, tables: Tensor
     ) -> None:
-        columns = slice(rows.start, None)
+        columns = slice(-tables.shape[-1], None)
         self._targets, self._train_weights, self._val_weights = tables
         self._slope, self._intercept, self._floor = owner.head[:, run]
         self._left, self._by_left = owner.left[run, :, rows], owner.by_left[run, :, rows]
@@ -146,11 +146,11 @@ class _Stress(torch.autograd.Function):
         return *(saved * factor for saved in ctx.saved_tensors), None, None
 
 
-def _spans(nodes: int, size: int) -> list[tuple[int, int]]:
+def _spans(nodes: int, columns: int, size: int) -> list[tuple[int, int]]:
     """Each band's first row, and the row after its last."""
     ends = [0]
     while ends[-1] < nodes:
-        ends.append(min(ends[-1] + max(size // (nodes - ends[-1]), 32), nodes))
+        ends.append(min(ends[-1] + max(size // min(nodes - ends[-1], columns), 32), nodes))
     return list(itertools.pairwise(ends))
 
 
@@ -160,8 +160,9 @@ def _cut(table: Table, spans: list[tuple[int, int]], device: torch.device) -> li
     counts = {part: int(np.count_nonzero(parts == part)) for part in (Part.TRAIN, Part.VAL)}
     bands = []
     for first, last in spans:
-        hops, part_of = targets[first:last, first:].astype(np.float32), parts[first:last, first:]
-        squares = np.maximum(hops * hops, 1)
+        cells = np.s_[first:last, first - len(parts) :]
+        hops, part_of = targets[cells].astype(np.float32, order="C"), parts[cells]
+        squares = np.where(hops > 0, hops * hops, 1)
         weights = [(part_of == part) / (squares * count) for part, count in counts.items()]
         bands.append(torch.from_numpy(np.stack([hops, *weights])).to(device))
     return bands

@@ -1,4 +1,4 @@
-"""Node regression (`nr`): predict each node's distance from the root."""
+"""Node regression (`nr`): predict each node's own target, or else its distance from the root."""
 
 from collections.abc import Sequence
 
@@ -8,17 +8,22 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from engine.analysis.fit import Fit, fit_of
+from engine.errors import InputError
 from engine.geometry.space import Space
+from engine.graphs.distances import distances_from, unit_of
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
 from engine.spec import RunSpec
+from engine.tasks.own_split import check_own_split, own_split, own_split_remarks
 from engine.tasks.task import (
     VAL_NODES,
+    Columns,
     Glance,
     Part,
     Report,
     Streams,
     Task,
+    part_names,
     random_split,
     split_by_class,
 )
@@ -26,41 +31,54 @@ from engine.tasks.task import (
 TRAIN_PER_DEPTH = 20
 
 
+def targets_of(graph: Graph) -> tuple[np.ndarray, NDArray[np.bool_]]:
+    """Each node's target, and whether it has one. The root has no depth to predict."""
+    if graph.targets is not None:
+        return graph.targets, ~np.isnan(graph.targets)
+    if graph.lengths is not None:
+        return distances_from(graph, np.array([graph.root]))[0], graph.depths > 0
+    return graph.depths, graph.depths > 0
+
+
 class NodeSplit:
-    """The nodes that the root reaches, less the root. The control shuffles their targets.
+    """The nodes that have a target. The control shuffles their targets.
 
     A tree with plenty of nodes at every depth is split as the paper's wide tree: 20 training nodes
-    a depth, 500 for validation and the rest for test. Any other graph is split 70/15/15.
+    a depth, 500 for validation and the rest for test. Any other graph is split 70/15/15, unless it
+    has a split of its own.
     """
 
     def __init__(self, graph: Graph, seed: int, *, control: bool) -> None:
         random, shuffler, *_ = Streams.of(seed)
-        labelled = np.flatnonzero(graph.depths > 0)
-        depths = graph.depths[labelled]
-        if control:
-            depths = shuffler.permutation(depths)
-        self.targets = np.zeros(graph.nodes, dtype=np.int64)
-        self.targets[labelled] = depths
+        targets, self.known = targets_of(graph)
+        values = shuffler.permutation(targets[self.known]) if control else targets[self.known]
+        self.targets = np.zeros_like(targets)
+        self.targets[self.known] = values
         self.parts = np.full(graph.nodes, len(Part), dtype=np.uint8)
-        self.parts[labelled] = (
-            split_by_class(depths, TRAIN_PER_DEPTH, random)
-            if is_wide_tree(graph)
-            else random_split(len(labelled), random)
-        )
+        if graph.split is not None:
+            self.parts[self.known] = own_split(graph.split[self.known], random)
+        elif has_few_labels(graph):
+            self.parts[self.known] = split_by_class(values, TRAIN_PER_DEPTH, random)
+        else:
+            self.parts[self.known] = random_split(len(values), random)
 
     def fit(self, part: Part, predicted: NDArray[np.float64]) -> Fit:
         return fit_of(self.targets[self.parts == part], predicted[self.parts == part])
 
     def glance(self, part: Part, predicted: NDArray[np.float64]) -> Glance:
-        errors = np.where(self.targets > 0, np.abs(predicted - self.targets), np.nan)
+        errors = np.where(self.known, np.abs(predicted - self.targets), np.nan)
         return Glance(self.fit(part, predicted), errors.astype(np.float32))
 
 
 class NodeRegression(Task):
-    """As in the paper, the loss is the mean squared error and validation watches stress."""
+    """As in the paper, the loss is the mean squared error and validation watches stress.
+
+    A graph's own targets may have any size and sign. So the network sees them standardised on the
+    training nodes, and validation watches the absolute error.
+    """
 
     title = "Node regression"
-    description = "Predict how many hops each node lies from the root."
+    description = "Predict a number for each node: its own target, or its distance from the root."
     target = "depth"
 
     def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
@@ -69,13 +87,33 @@ class NodeRegression(Task):
         control = encoder.plan.spec.control
         self.splits = [NodeSplit(self.graph, seed, control=control) for seed in seeds]
 
-        targets = np.stack([split.targets for split in self.splits])
+        targets = np.stack([split.targets for split in self.splits]).astype(np.float64)
         parts = np.stack([split.parts for split in self.splits])
         train, val = ((parts == p) / (parts == p).sum(1, keepdims=True) for p in list(Part)[:2])
-        squares = np.maximum(targets, 1) ** 2
-        weights = np.stack([train, train / squares, val / squares])
+        self._means, self._spreads = np.zeros((len(seeds), 1)), np.ones((len(seeds), 1))
+        if graph.targets is None:
+            squares = np.where(targets > 0, targets, 1) ** 2
+            weights = np.stack([train, train / squares, val / squares])
+        else:
+            self._means = (train * targets).sum(1, keepdims=True)
+            variances = (train * (targets - self._means) ** 2).sum(1, keepdims=True)
+            self._spreads = np.sqrt(np.where(variances > 0, variances, 1))
+            weights = np.stack([train, train * self._spreads, val * self._spreads])
+        targets = (targets - self._means) / self._spreads * (parts < len(Part))
         self.targets = nn.Buffer(torch.tensor(targets, dtype=torch.float32), persistent=False)
         self.weights = nn.Buffer(torch.tensor(weights, dtype=torch.float32), persistent=False)
+
+    @classmethod
+    def target_of(cls, graph: Graph) -> str:
+        return cls.target if graph.targets is None else "target"
+
+    @classmethod
+    def unit(cls, graph: Graph) -> str:
+        return unit_of(graph) if graph.targets is None else ""
+
+    @classmethod
+    def watched_on(cls, graph: Graph) -> str:
+        return cls.watched if graph.targets is None else "mae"
 
     @classmethod
     def memory(cls, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> int:
@@ -83,15 +121,31 @@ class NodeRegression(Task):
 
     @classmethod
     def check(cls, graph: Graph, spec: RunSpec) -> None:
-        cls.need(graph, "connected nodes", int((graph.depths > 0).sum()))
+        targets, known = targets_of(graph)
+        examples = "connected nodes" if graph.targets is None else "nodes with a target"
+        cls.need(graph, examples, int(known.sum()))
+        if not np.ptp(targets[known]):
+            raise InputError(
+                f"Every node of {graph.name} has the same {cls.target_of(graph)}, "
+                f"{targets[known][0]:g}, so there is nothing to predict."
+            )
+        check_own_split(graph, known, cls.target_of(graph))
 
     @classmethod
     def remarks(cls, graph: Graph, spec: RunSpec) -> list[str]:
-        return ["Only depth is asked for, so nodes of one depth may gather in one place."]
+        known = targets_of(graph)[1]
+        remarks = own_split_remarks(graph, known)
+        if graph.targets is None:
+            root = f"The target is the distance from the node {graph.names[graph.root]!r:.60}."
+            return [*remarks, root, "Nodes of one depth may gather in one place."]
+        without = f"Nodes with no target are left out ({np.count_nonzero(~known):,})."
+        return remarks + [without] * (not known.all())
 
     def forward(self, points: Tensor, space: Space) -> tuple[Tensor, Tensor]:
         errors = self.head(points, space).squeeze(1) - self.targets
         means = (self.weights * errors.square()).sum(dim=-1)
+        if self.watched == "mae":
+            return means[0], (self.weights[1:] * errors.detach().abs()).sum(dim=-1)
         return means[0], means[1:].detach()
 
     def glance(self, points: Tensor, space: Space, runs: list[int]) -> list[Glance]:
@@ -109,8 +163,24 @@ class NodeRegression(Task):
             for run in runs
         ]
 
+    def predictions(self, points: Tensor, space: Space, run: int) -> Columns:
+        split = self.splits[run]
+        return {
+            "node": np.arange(self.graph.nodes),
+            "part": part_names(split.parts),
+            "true": np.where(split.known, split.targets, np.nan),
+            "predicted": self._predict(points, space)[run],
+        }
+
     def _predict(self, points: Tensor, space: Space) -> NDArray[np.float64]:
-        return self.head(points, space).squeeze(1).double().cpu().numpy()
+        outputs = self.head(points, space).squeeze(1).double().cpu().numpy()
+        return self._means + self._spreads * outputs
+
+
+def has_few_labels(graph: Graph) -> bool:
+    """Whether regression follows the paper's protocol for its wide tree."""
+    own = (graph.targets, graph.lengths, graph.split)
+    return all(column is None for column in own) and is_wide_tree(graph)
 
 
 def is_wide_tree(graph: Graph) -> bool:

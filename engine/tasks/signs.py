@@ -13,7 +13,7 @@ from engine.models.encoder import Encoder, LinearReadout
 from engine.models.sparse_map import SparseMap, selection
 from engine.spec import RunSpec
 from engine.tasks.classification import Classes, Classification
-from engine.tasks.task import mean_by_node
+from engine.tasks.task import Columns, mean_by_node
 
 
 class PairReadout(nn.Module):
@@ -40,7 +40,10 @@ class SignPrediction(Classification):
     @classmethod
     def classes(cls, graph: Graph, spec: RunSpec) -> Classes:
         if graph.signs is None:
-            raise InputError(f"{cls.title} needs signed arcs, as digraph and wiki have.")
+            raise InputError(
+                f"{cls.title} needs signed arcs, and {graph.name} has none. Name a column of "
+                "signs, or take digraph or wiki."
+            )
         return Classes(("negative", "positive"), (graph.signs > 0).astype(np.int64))
 
     @classmethod
@@ -50,6 +53,9 @@ class SignPrediction(Classification):
     @classmethod
     def check(cls, graph: Graph, spec: RunSpec) -> None:
         cls.need(graph, "arcs of each sign", int(cls.classes(graph, spec).sizes.min()))
+
+    def _examples_named(self) -> Columns:
+        return dict(zip(("source", "target"), self.graph.links.T, strict=True))
 
     def _head(self, encoder: Encoder, classes: int) -> nn.Module:
         return PairReadout(encoder, self.graph.links)

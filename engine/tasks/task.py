@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from engine.errors import InputError
 from engine.geometry.space import Space
+from engine.graphs.attributes import PART_NAMES
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
 from engine.results import Evaluation
@@ -20,6 +21,9 @@ from engine.spec import RunSpec
 MIN_EXAMPLES = 7
 """The fewest of which 15% is a whole example."""
 VAL_NODES = 500
+
+Columns = dict[str, np.ndarray]
+"""A table. The columns `node`, `source` and `target` hold node numbers."""
 
 
 class Part(IntEnum):
@@ -34,7 +38,7 @@ class Glance:
 
     fit: Evaluation
     node_errors: NDArray[np.float32]
-    """Each node's error in hops, or for links and classes from 0 to 1; NaN where it has none."""
+    """Each node's absolute error, or for links and classes from 0 to 1; NaN where it has none."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class Task(nn.Module):
     """What is predicted, for axis titles."""
     metrics: ClassVar[tuple[str, ...]] = ("mae", "stress")
     """The scores to compare runs by, the usual one first."""
-    watched: ClassVar[str] = "stress"
+    watched: str = "stress"
     """The score that is taken at every epoch, and picks the best one."""
     settings: ClassVar[frozenset[str]] = frozenset()
     """The settings that only some tasks have."""
@@ -70,7 +74,20 @@ class Task(nn.Module):
 
     def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
         super().__init__()
-        self.graph = graph
+        self.graph, self.watched = graph, self.watched_on(graph)
+
+    @classmethod
+    def target_of(cls, graph: Graph) -> str:
+        return cls.target
+
+    @classmethod
+    def unit(cls, graph: Graph) -> str:
+        """Of the target and its MAE; empty where there is none to name."""
+        return ""
+
+    @classmethod
+    def watched_on(cls, graph: Graph) -> str:
+        return cls.watched
 
     @classmethod
     def visible(cls, graph: Graph, spec: RunSpec) -> Graph:
@@ -124,6 +141,10 @@ class Task(nn.Module):
     def report(self, points: Tensor, space: Space, runs: list[int]) -> list[Report]:
         raise NotImplementedError
 
+    def predictions(self, points: Tensor, space: Space, run: int) -> Columns:
+        """A row for each node or arc; of pairs, only for those held out."""
+        raise NotImplementedError
+
 
 class Streams(NamedTuple):
     """A seed's independent generators, so that no use of one moves another."""
@@ -157,6 +178,14 @@ def split_by_class(
     rest = np.flatnonzero(parts == Part.TEST)
     parts[random.choice(rest, min(VAL_NODES, len(rest) // 2), replace=False)] = Part.VAL
     return parts
+
+
+def part_names(parts: np.ndarray) -> NDArray[np.object_]:
+    return np.array(PART_NAMES, dtype=object)[parts]
+
+
+def stacked(*tables: Columns) -> Columns:
+    return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
 
 
 def mean_by_node(

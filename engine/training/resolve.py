@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from engine.analysis.embedding import ALL_PAIRS_UP_TO
 from engine.errors import InputError
+from engine.graphs.distances import linked_nodes
 from engine.graphs.features import is_tree
 from engine.graphs.graph import Graph
 from engine.models import MODELS
@@ -12,6 +14,7 @@ from engine.training.dhypr_preset import BASELINES, dhypr_settings
 from engine.training.paper_preset import paper_settings
 from engine.training.tuned_preset import tuned_settings
 
+_SOURCES = 128
 _OPTIONAL = {name for model in MODELS.values() for name in model.settings}
 _OPTIONAL |= {name for task in TASKS.values() for name in task.settings}
 
@@ -40,7 +43,8 @@ def resolve(graph: Graph, spec: RunSpec) -> RunSpec:
     if kind.flat_twin and spec.curvature == 0:
         actual = spec.but(model=kind.flat_twin)
     chosen = actual.model_dump(exclude_unset=True)
-    settings = _preset(graph, actual) | chosen
+    sources = _SOURCES * (graph.nodes > ALL_PAIRS_UP_TO)
+    settings = {"sources": sources} | _preset(graph, actual) | chosen
     if spec.task == "lp":
         _match_decoder_and_losses(settings, chosen)
     if not MODELS[actual.model].curved:
@@ -88,6 +92,7 @@ def _drop_what_has_no_effect(graph: Graph, settings: dict[str, Any]) -> None:
     if settings.get("task") == "lp" and not settings["fermi_dirac_weight"]:
         settings.pop("loss", None)
     idle = {
+        "sources": settings["sources"] and 2 * settings["sources"] > len(linked_nodes(graph)),
         "scaling": settings.get("features") in ("structural", "identity"),
         "degree": settings.get("features") == "identity",
         "margin": settings.get("loss") != "margin",

@@ -7,7 +7,7 @@ from typing import Any
 from engine.graphs.graph import Graph
 from engine.models.branches import highest_order
 from engine.spec import RunSpec
-from engine.tasks.regression import is_wide_tree
+from engine.tasks.regression import has_few_labels
 from engine.training.protocol import protocol
 
 _SEARCHED = json.loads(resources.files("engine.training").joinpath("tuned.json").read_text("utf-8"))
@@ -42,13 +42,13 @@ _BY_REGIME: dict[str, dict[str, Any]] = {
 
 def regime(graph: Graph, spec: RunSpec) -> str:
     """Which search's settings suit this task on this graph."""
-    task = spec.task
-    if task in ("pdp", "nr"):
+    task = "nc" if spec.task == "nr" else spec.task  # A target of its own is read as a class is.
+    if _predicts_distance(graph, spec):
         # Regression from 20 labels a depth needs far stronger regularising than from 70% of nodes.
-        return "nr-few-labels" if task == "nr" and is_wide_tree(graph) else task
+        return "nr-few-labels" if spec.task == "nr" and has_few_labels(graph) else spec.task
     if task == "sp" or (task == "lp" and graph.directed and graph.features is None):
         return {"sp": "sp", "lp": "lp-directed"}[task]
-    if task == "nc" and protocol(graph, spec)["classes"] == "depth":
+    if protocol(graph, spec).get("classes") == "depth":
         return "nc-depth"
     if graph.features is None or spec.features == "structural" or spec.model == "points":
         return f"{task}-bare"
@@ -61,10 +61,14 @@ def regime(graph: Graph, spec: RunSpec) -> str:
 
 def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     """The searched settings, and a few rules that treat flat and curved models alike."""
-    settings = (_for_hops if spec.task in ("pdp", "nr") else _for_classes)(graph, spec)
+    settings = (_for_hops if _predicts_distance(graph, spec) else _for_classes)(graph, spec)
     if spec.model == "dhypr":
         settings["orders"] = max(highest_order(graph, spec.but(orders=2), _LIVE_BYTES), 1)
     return settings
+
+
+def _predicts_distance(graph: Graph, spec: RunSpec) -> bool:
+    return spec.task == "pdp" or (spec.task == "nr" and graph.targets is None)
 
 
 def _searched(graph: Graph, spec: RunSpec) -> dict[str, Any]:
@@ -74,7 +78,7 @@ def _searched(graph: Graph, spec: RunSpec) -> dict[str, Any]:
 
 
 def _for_classes(graph: Graph, spec: RunSpec) -> dict[str, Any]:
-    """Links, classes and signs."""
+    """Links, classes, signs and a graph's own targets."""
     settings = _BY_REGIME[regime(graph, spec)] | _searched(graph, spec)
     if spec.task == "lp":
         settings |= {

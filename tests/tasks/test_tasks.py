@@ -5,8 +5,7 @@ from scipy.spatial.distance import cdist
 
 from engine import Graph, InputError, RunSpec, load_graph, sweep, train
 from engine.models import MODELS
-from engine.tasks import distances, pair_split
-from engine.tasks.pair_split import PairSplit, SampledSplit
+from engine.tasks.pair_split import PairSplit
 from engine.tasks.regression import NodeSplit
 from engine.tasks.task import Part
 from tests.helpers import network_of, plain
@@ -14,7 +13,7 @@ from tests.helpers import network_of, plain
 
 def test_pairs_are_split_70_15_15_by_seed(small_tree):
     first, second = (PairSplit(small_tree, seed, control=False) for seed in (0, 1))
-    assert [len(first.pairs(part).hops) for part in Part] == [546, 117, 117]
+    assert [len(first.pairs(part).true) for part in Part] == [546, 117, 117]
     assert all((first.pairs(part).first < first.pairs(part).second).all() for part in Part)
     assert not np.array_equal(first.parts, second.parts)
 
@@ -38,10 +37,11 @@ def test_the_control_shuffles_the_same_targets(small_tree, kind):
     assert not np.array_equal(real, control)
 
 
+@pytest.mark.parametrize("sources", [0, 14])
 @pytest.mark.parametrize("model", ["hgcn", "points"])
-def test_held_out_distances_never_reach_training(monkeypatch, small_tree, model):
+def test_held_out_distances_never_reach_training(monkeypatch, small_tree, model, sources):
     def gradients():
-        network = network_of(small_tree, model=model)
+        network = network_of(small_tree, model=model, sources=sources)
         network(None)[0].backward()
         return [p.grad for p in network.parameters()] + [network.task.slope.data]
 
@@ -49,7 +49,7 @@ def test_held_out_distances_never_reach_training(monkeypatch, small_tree, model)
 
     def with_other_held_out_targets(split, *arguments, **options):
         build(split, *arguments, **options)
-        split.targets[np.isin(split.parts, [Part.VAL, Part.TEST])] += 5
+        split.targets = split.targets + 5 * np.isin(split.parts, [Part.VAL, Part.TEST])
 
     monkeypatch.setattr(PairSplit, "__init__", with_other_held_out_targets)
     assert all(a.equal(b) for a, b in zip(honest, gradients(), strict=True))
@@ -60,7 +60,7 @@ def test_reported_scores_follow_from_the_points_and_leave_out_other_components()
     graph = Graph.from_edges("pieces", list(pieces.edges), names=range(19))
     result = train(graph, plain(model="gcn"))
     pairs = PairSplit(graph, 0, control=False).pairs(Part.TEST)
-    assert len(pairs.hops) == (66 + 15) * 15 // 100
+    assert len(pairs.true) == (66 + 15) * 15 // 100
     true = nx.floyd_warshall_numpy(pieces)[pairs.first, pairs.second]
     distances = cdist(result.points, result.points)[pairs.first, pairs.second]
     predicted = (
@@ -76,8 +76,15 @@ def test_a_tiny_graph_is_refused(task):
         train(Graph.from_edges("triangle", [(0, 1), (1, 2), (2, 0)]), RunSpec(task=task))
 
 
-@pytest.mark.parametrize("task", ["pdp", "nr"])
-@pytest.mark.parametrize("shape", [nx.complete_graph(10), nx.star_graph(8), nx.path_graph(8)])
+@pytest.mark.parametrize(
+    ("task", "shape"),
+    [
+        ("pdp", nx.star_graph(8)),
+        ("pdp", nx.complete_multipartite_graph(2, *[1] * 8)),
+        ("pdp", nx.path_graph(8)),
+        ("nr", nx.path_graph(8)),
+    ],
+)
 def test_degenerate_graphs_finish(task, shape):
     result = train(Graph.from_edges("odd", list(shape.edges)), RunSpec(task=task, epochs=20))
     assert result.status == "done"
@@ -105,30 +112,3 @@ def test_the_default_untangles_a_tree_that_its_flat_twin_cannot_fit():
     picture, labels = curved.final.picture[1:], np.array(load_graph("tree:4,4").labels[1:])
     directions = picture / np.linalg.norm(picture, axis=1, keepdims=True)
     assert (labels[(directions @ directions[:4].T).argmax(axis=1)] == labels).mean() > 0.95
-
-
-def test_sampled_pairs_are_true_distinct_and_held_out_by_source():
-    graph = load_graph("grid:20,20")
-    split = SampledSplit(graph, 0, control=False)
-    sample, (train_pairs, val, test) = split.sample, (split.pairs(part) for part in Part)
-    assert np.array_equal(sample.hops, graph.hops[sample.first, sample.second])
-    assert len(set(map(frozenset, zip(sample.first, sample.second, strict=True)))) == 4800
-    assert len({*train_pairs.first, *val.first, *test.first}) == 200
-    assert [len(set(pairs.first)) for pairs in (train_pairs, val, test)] == [140, 30, 30]
-
-
-@pytest.mark.parametrize("edges", [load_graph("grid:20,20").edges, [(0, i) for i in range(1, 5)]])
-def test_a_sampled_score_estimates_the_one_over_all_unseen_pairs(monkeypatch, edges):
-    monkeypatch.setattr(distances, "ALL_PAIRS_UP_TO", 100)
-    monkeypatch.setattr(pair_split, "_SAMPLED_A_NODE", 40)
-    monkeypatch.setattr(pair_split, "_SOURCES", 100)
-    graph = Graph.from_edges("large", edges, names=range(400))
-    result = train(graph, plain(model="points", curvature=0, epochs=150, learning_rate=0.1))
-    assert result.val["stress"] == pytest.approx(result.history[:, 1].min(), rel=1e-3, abs=1e-7)
-    if len(edges) > 100:
-        (slope, intercept), apart = result.final.head, graph.hops > 0
-        trained_on = np.unique(SampledSplit(graph, 0, control=False).pairs(Part.TRAIN).first)
-        apart[trained_on] = apart[:, trained_on] = False
-        predicted = slope * cdist(result.points, result.points)[apart] + intercept
-        over_all = np.mean((predicted / graph.hops[apart] - 1) ** 2)
-        assert result.test["stress"] == pytest.approx(over_all, rel=0.2)
