@@ -1,0 +1,139 @@
+"""A user's table as columns of text: CSV and its kin, or an Excel workbook, packed or not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from engine.errors import InputError
+from engine.graphs.readers.cells import unescaped
+from engine.graphs.readers.columns import distinct, filled, is_number, mask, numbers
+from engine.graphs.readers.delimited import find_separator, split_text
+from engine.graphs.readers.user_file import UserFile
+from engine.graphs.readers.workbook import ChooseSheet, first_sheet, split_workbook
+
+MOST_TITLE_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are trimmed and unescaped. Empty rows, and empty columns at the sides, are gone."""
+
+    name: str
+    columns: list[pa.Array]
+    lines: NDArray[np.int64]
+    """Where each row is in the file, counted from 1."""
+    layout: str = ""
+    """How it was saved, in words."""
+    comments: tuple[str, ...] = ()
+    header: tuple[str, ...] = ()
+    """One title for each column, once the table is `headed`."""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def row(self, index: int) -> list[str]:
+        """Less the empty cells at its end."""
+        cells = [column[index].as_py() for column in self.columns]
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
+
+    @cached_property
+    def top(self) -> list[list[str]]:
+        """The rows among which the table proper begins."""
+        return [self.row(index) for index in range(min(len(self), MOST_TITLE_ROWS + 2))]
+
+    @property
+    def titles(self) -> list[str]:
+        """A name of its own for each column: its title, or else its number."""
+        header = self.header or [""] * len(self.columns)
+        numbered = range(1, len(header) + 1)
+        return distinct([t or f"column {n}" for n, t in enumerate(header, 1)], numbered)
+
+    def texts(self, column: int) -> list[str]:
+        return self.columns[column].to_pylist()
+
+    def numbers(self, column: int) -> NDArray[np.float64]:
+        """NaN where a cell is empty or says so; any other text is refused, with its line."""
+        return numbers(
+            self.columns[column],
+            lambda row: f"Column {column + 1} on line {self.lines[row]:,} of {self.name}",
+        )
+
+    def keeping(self, rows: NDArray[np.bool_]) -> "Table":
+        if rows.all():
+            return self
+        columns = [column.filter(rows) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[rows])
+
+    def starting(self, row: int) -> "Table":
+        """Without the rows above, and the columns at the sides that only they filled."""
+        columns = [column[row:] for column in self.columns]
+        used = [index for index, column in enumerate(columns) if filled(column).any()] or [0]
+        return replace(self, columns=columns[used[0] : used[-1] + 1], lines=self.lines[row:])
+
+    def untitled(self) -> "Table":
+        """From the header on, or from the first row of values where there is no header."""
+        width = max(map(len, self.top[(len(self.top) - 1) // 2 :]))
+        wide = [index for index, cells in enumerate(self.top) if len(cells) >= width]
+        # Of the wide rows above the first with a number, the last is the header.
+        first = next((index for index in wide if any(map(is_number, self.top[index]))), 0)
+        start = max((index for index in wide if index < first), default=wide[0])
+        return self.starting(start)
+
+    def headed(self) -> "Table":
+        """With the first row as the header. Rows that repeat it, as in joined files, go too."""
+        header = [column[0].as_py() for column in self.columns]
+        if not header[-1] and self.texts(0)[1:] == list(map(str, range(1, len(self)))):
+            header = ["", *header[:-1]]  # R gives its column of row numbers no title.
+        repeats = np.arange(len(self)) == 0
+        again = np.flatnonzero(mask(pc.equal(self.columns[0], self.columns[0][0])))
+        for column in self.columns[1:]:
+            again = again[mask(pc.equal(column.take(again), column[0]))]
+        repeats[again] = True
+        return replace(self.keeping(~repeats), header=tuple(header))
+
+    def refuse_rows(self, wrong: NDArray[np.bool_], fault: str) -> None:
+        for row in np.flatnonzero(wrong)[:1]:
+            cells = ", ".join(self.row(row))
+            raise InputError(f"Line {self.lines[row]:,} of {self.name} {fault}: {cells!r:.80}")
+
+
+def read_table(content: bytes, name: str) -> Table:
+    """The table in a file, from its header or first row on. Call `headed` if it has a header."""
+    return whole_table(UserFile.unpacking(content, name)).untitled()
+
+
+def whole_table(
+    file: UserFile, separator: str | None = None, sheet: ChooseSheet = first_sheet
+) -> Table:
+    """With any title rows."""
+    comments: Sequence[str] = ()
+    if file.is_workbook:
+        blocks, title = split_workbook(file, sheet)
+        layout = f"sheet {title!r} of a workbook"
+    else:
+        separator = separator or find_separator(file.text)
+        blocks, comments = split_text(file.text, separator, file.name)
+        layout = f"{file.encoding} text, separated by {separator}s"
+    columns, lines = blocks.joined()
+    table = Table(file.name, list(map(_cleaned, columns)), lines, layout, tuple(comments))
+    used = np.zeros(len(table), dtype=bool)
+    for column in table.columns:
+        used |= filled(column)
+    if not used.any():
+        raise InputError(f"{file.name} is empty: it has no rows of two columns.")
+    return table.keeping(used).starting(0)
+
+
+def _cleaned(column: pa.Array) -> pa.Array:
+    column = pc.utf8_trim_whitespace(column)
+    if not pc.any(pc.starts_with(column, "'")).as_py():
+        return column
+    coded = column.dictionary_encode()
+    return pa.array(map(unescaped, coded.dictionary.to_pylist()), pa.string()).take(coded.indices)
