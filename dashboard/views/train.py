@@ -5,7 +5,13 @@ import streamlit as st
 from dashboard.widgets import settings
 from dashboard.widgets.choices import Choices
 from dashboard.widgets.dataset import dataset_control
-from dashboard.widgets.jobs import current_job, show_problems, transport_buttons
+from dashboard.widgets.jobs import (
+    current_job,
+    is_busy,
+    results_of,
+    show_problems,
+    transport_buttons,
+)
 from dashboard.widgets.live_view import live_view
 from dashboard.widgets.messages import as_text, refusals
 from engine.figures.wording import describe, describe_graph, run_remarks
@@ -40,14 +46,14 @@ with refusals(choices):
         "train", graph, [resolved, twin] if twin else [resolved], choices["device"], watching
     )
 
-busy = job.start().busy
+busy = is_busy(job.start())
 with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown(describe_graph(graph, resolved), width="stretch")
     if job.replay:
         st.badge("Replay from the store", color="violet")
     transport_buttons(job, unit="run", single_steps=True)
 
-results = [run.result for run in job.runs if run.result] if job.ended else []
+results = results_of(job)
 with st.container():
     show_problems(job)
     for result in results:

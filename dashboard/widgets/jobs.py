@@ -1,97 +1,184 @@
-"""A page's job: finding it, steering it, and keeping the page in step with it."""
+"""A page's job: finding it, steering it, and keeping the page in step with it.
 
-from collections.abc import Callable, Sequence
+Sessions hold no job. They look theirs up on the board, which can therefore let it go.
+"""
+
+import weakref
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from dashboard.widgets.messages import as_text
-from dashboard.widgets.viewer_id import viewer_id
+from dashboard.widgets.ownership import viewer_rights
+from dashboard.widgets.viewer_id import is_connected, viewer_id
 from engine.errors import InputError
 from engine.graphs.graph import Graph
+from engine.results import RunResult
 from engine.runs.board import Board
 from engine.runs.job import Job, Watching
+from engine.runs.ownership import ClassStore
+from engine.runs.postings import Posting, Seat, W, Work
+from engine.runs.queued_job import Order
+from engine.runs.store import Store
 from engine.spec import RunSpec
+
+_VIEWERS_AT_FULL_RATE, _SLOWEST_SECONDS = 4, 1.5
+_drawings: weakref.WeakKeyDictionary[Seat[Any], Callable[[], None]] = weakref.WeakKeyDictionary()
 
 
 @st.cache_resource(show_spinner=False)
 def _board() -> Board:
-    return Board()
+    return Board(is_connected).keep_tidy()
 
 
 def current_job(
     page: str, graph: Graph, specs: Sequence[RunSpec], device: str, watching: Watching
 ) -> Job:
-    """The job for these resolved specs. The one that the page showed before is let go."""
-    wanted, restart = (graph.digest, tuple(specs), device), st.session_state.pop("restart", None)
-    shown, job = st.session_state.get(f"{page}-job", (None, None))
-    if shown != wanted or restart:
-        if job is not None and shown != wanted:
-            _board().leave(viewer_id(), job)
-            del st.session_state[f"{page}-job"]
-        job = _board().job_for(
-            graph,
-            specs,
-            device=device,
-            watching=watching,
-            again=restart == "afresh",
-            revive=bool(restart),
-        )
-        st.session_state[f"{page}-job"] = wanted, job
-    job.watching = watching
+    """The job for these resolved specs, whose `start` puts it in line. The page's last is let go.
+
+    A job of the Sweep page waits behind live runs.
+    """
+    board, rights, order = _board(), viewer_rights(), Order.of(graph, specs, device)
+    restart = st.session_state.pop("restart", None)
+    post = partial(
+        order.post, board, rights, watching, live=page != "sweep", again=restart == "afresh"
+    )
+    before = _seat_on(page)
+    seat = _sit(page, order, post, revive=bool(restart))
+    seat.watching, job = watching, seat.work
+    if before and before.work is not job:
+        rights.leave(before.work.store)
+    rights.join(
+        job.store, graph.digest, [r.run_id for r in job.runs if r.result and r.result.cached]
+    )
     return job.start() if restart else job
 
 
-def transport_buttons(job: Job, *, unit: str, single_steps: bool = False) -> None:
-    """Start, pause, step and stop. `unit` is "run" or "sweep"."""
-    controls, state = job.controls, job.state
+def current_work(page: str, key: Hashable, make: Callable[[Store], W], *, start: bool = False) -> W:
+    """Other long work, in line as a sweep is, and shared by the viewers who give the same key.
 
-    def restart(how: str) -> None:
-        st.session_state["restart"] = how
+    `make` builds it unstarted, and gives its jobs that store. It goes in line with `start`, or at
+    the Start of `transport_buttons`; never call its own `start`.
+    """
+    store, restart = viewer_rights().own_store(), st.session_state.pop("restart", None)
+    work = _sit(page, key, lambda: Posting(key, make(store)), revive=bool(restart)).work
+    if start or restart:
+        _board().start(work)
+    return work
 
+
+def _sit(page: str, key: Hashable, post: Callable[[], Posting[W]], *, revive: bool) -> Seat[W]:
+    person = st.session_state["secret"]
+    return _board().sit(viewer_id(), page, key, post, person=person, revive=revive)
+
+
+def seat_at(work: Work) -> Seat[Any] | None:
+    """None for a job that is not on the board."""
+    return next((seat for seat in _board().seats_of(viewer_id()) if seat.work is work), None)
+
+
+def _seat_on(page: str) -> Seat[Any] | None:
+    return next((seat for seat in _board().seats_of(viewer_id()) if seat.page == page), None)
+
+
+def is_busy(work: Work) -> bool:
+    """Whether the page will change without another word from this viewer."""
+    seat = seat_at(work)
+    return seat is not None and seat.busy
+
+
+def results_of(job: Job) -> list[RunResult]:
+    """Empty until the job has ended, and this viewer's playhead has reached its end."""
+    seat = seat_at(job)
+    over = job.ended and (seat is None or seat.playhead is None)
+    return [run.result for run in job.runs if run.result] if over else []
+
+
+def transport_buttons(work: Work, *, unit: str, single_steps: bool = False) -> None:
+    """Start, pause, step and stop. `unit` is "run", "sweep" or the name of other work."""
+    if (seat := seat_at(work)) is None:
+        return
+    page, state = seat.page, seat.state
+
+    def button(label: str, help_text: str, action: str, **look: Any) -> None:
+        st.button(label, help=help_text, on_click=_act, args=[page, action], **look)
+
+    lead = partial(button, type="primary")
     if state == "ready":
-        st.button(
-            "Start", type="primary", help=f"Train this {unit}.", on_click=restart, args=["missing"]
-        )
-    elif state in ("stopped", "failed") and unit == "sweep":
-        help_text = "Train the runs that did not finish."
-        st.button("Continue", type="primary", help=help_text, on_click=restart, args=["missing"])
-    elif job.ended:
-        help_text = f"Train this {unit} afresh, and replace the stored one."
-        st.button("Train again", type="primary", help=help_text, on_click=restart, args=["afresh"])
+        lead("Start", f"Train this {unit}.", "missing")
+    elif state in ("training", "waiting"):
+        lead("Pause", "Hold training where it is, unless others are watching it.", "pause")
     elif state == "paused":
-        st.button("Resume", type="primary", help="Go on training.", on_click=controls.resume)
-    else:
-        st.button(
-            "Pause", type="primary", help="Hold training where it is.", on_click=controls.pause
-        )
-    inactive = state not in ("training", "paused")
+        lead("Resume", "Go on training.", "go")
+    elif seat.playhead is not None or (state != "done" and unit != "run"):
+        lead("Continue", "Go on with the runs that did not finish.", "missing")
+    elif isinstance(work, Job):
+        lead("Train again", f"Train this {unit} afresh. {_replacing(work)}", "afresh")
+    inactive = state not in ("waiting", "training", "paused")
     if single_steps:
-        st.button(
-            "Step", help="Pause, and take one epoch.", on_click=controls.step, disabled=inactive
-        )
-    st.button(
-        "Stop",
-        help="End here, and score the best epoch so far.",
-        on_click=controls.stop,
-        disabled=inactive,
-    )
+        step = "Pause, and take one epoch; behind other viewers, one frame."
+        button("Step", step, "step", disabled=inactive or not seat.posting.started)
+    stop = "End here, and score the best epoch so far. If others are watching, it goes on for them."
+    button("Stop", stop, "stop", disabled=inactive)
 
 
-def keep_in_step(job: Job, draw: Callable[[], None], *, busy: bool, every: float) -> None:
-    """Call `draw` on a timer while the job is `busy`, and rerun the page when that changes."""
+def _replacing(job: Job) -> str:
+    if isinstance(job.store, ClassStore):
+        return "A stored run is replaced only if it is yours alone."
+    return "It replaces the stored one."
 
-    @st.fragment(run_every=every if busy else None)
+
+def _act(page: str, action: Any) -> None:
+    if action in ("missing", "afresh"):
+        st.session_state["restart"] = action
+    elif seat := _seat_on(page):
+        _board().step(seat) if action == "step" else _board().wish(seat, action)
+
+
+def keep_in_step(
+    work: Work, draw: Callable[[], None], *, busy: bool, every: float, show_place: bool = True
+) -> None:
+    """Call `draw` on a timer while the work goes on, and rerun the page when its state changes.
+
+    `busy` is what the page above was drawn for.
+    """
+    if (seat := seat_at(work)) is None:
+        return st.fragment(lambda: draw())()
+    _drawings[seat] = draw
+    page, state, ticking = seat.page, seat.state, seat.busy
+    if busy and work.ended:
+        st.rerun()
+    # Each tick costs the server as much as an epoch, so a crowd ticks less often.
+    crowded = every * _board().crowd / _VIEWERS_AT_FULL_RATE
+    every = max(every, _SLOWEST_SECONDS if state == "waiting" else min(crowded, _SLOWEST_SECONDS))
+
+    @st.fragment(run_every=every if ticking else None)
     def tick() -> None:
-        _board().note_presence(viewer_id(), job)
-        if job.busy != busy:
+        seat = _seat_on(page)
+        if seat is None or seat not in _drawings or (seat.state, seat.busy) != (state, ticking):
             st.rerun()
-        draw()
-        job.request_frames()
+        if show_place and state == "waiting":
+            st.info(seat.place_in_line)
+        _drawings[seat]()
+        if isinstance(seat.work, Job):
+            seat.work.request_frames()
 
     tick()
 
 
-def show_problems(job: Job) -> None:
+def show_problems(job: Work) -> None:
+    seat = seat_at(job)
+    if seat and seat.posting.refused:
+        st.error(
+            f"The queue is full: the server has {_board().line.most} runs and sweeps to finish. "
+            "Press Start in a minute. Stored runs still open."
+        )
+    if seat and seat.wish == "stop" and not seat.posting.over:
+        st.info("You have stopped here. Training goes on for the others who are watching.")
+    if not isinstance(job, Job):
+        return
     if isinstance(job.error, InputError):
         st.error(as_text(job.error))
     elif job.error:

@@ -12,7 +12,7 @@ import time
 
 import streamlit as st
 
-from dashboard.widgets.jobs import keep_in_step
+from dashboard.widgets.jobs import keep_in_step, seat_at
 from engine.figures import viewer
 from engine.figures.viewer import feed
 from engine.figures.viewer.scene import scene
@@ -61,8 +61,9 @@ def live_view(job: Job, *, busy: bool) -> None:
     def send() -> None:
         wishes = st.session_state.get("wishes") or {}
         wishes = wishes if wishes.get("job") == job.id else {}
-        message = feed.encode(job, wishes.pop("frames", ()), wishes.get("pair"), wishes.get("node"))
+        wanted, pair, node = wishes.pop("frames", ()), wishes.get("pair"), wishes.get("node")
+        message = feed.encode(job, wanted, pair, node, seat_at(job))
         sent = struct.pack("<d", _CLOCK_START + time.monotonic())
         messenger(key="feed", data=sent + message, on_wishes_change=note_wishes, height=0)
 
-    keep_in_step(job, send, busy=busy, every=_MESSAGE_SECONDS)
+    keep_in_step(job, send, busy=busy, every=_MESSAGE_SECONDS, show_place=False)

@@ -3,13 +3,14 @@
 import hashlib
 import ipaddress
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from engine.errors import InputError
 from engine.graphs.graph import Graph
+from engine.results import RunResult
 from engine.runs.store import Store
 
 
@@ -54,6 +55,21 @@ class Rights:
         """Without `made`, the viewer asked for a run that was stored, and may only see it."""
         with suppress(OSError):  # Then the run was not stored either, and its job says so.
             self._record("runs", run_id, made=made)
+
+    def own_store(self) -> Store:
+        """The store as this viewer's jobs use it: what they train is theirs, and spares others'."""
+        return ClassStore(self.store.folder, makers={self}) if self.in_class else self.store
+
+    def join(self, store: Store, digest: str, replayed: Iterable[str]) -> None:
+        """Watch a job, and so share in what it trains. Of an upload, its replays are listed too."""
+        if isinstance(store, ClassStore):
+            store.makers.add(self)
+            for run_id in replayed if self.may_see_graph(digest) else ():
+                self.record_run(run_id, made=False)
+
+    def leave(self, store: Store) -> None:
+        if isinstance(store, ClassStore):
+            store.makers.discard(self)
 
     def may_see_graph(self, digest: str, *, catalogue: bool = False) -> bool:
         return catalogue or self._knows("graphs", digest)
@@ -105,3 +121,23 @@ class Rights:
         if self.in_class and (made or not self._knows(kind, item)):
             self._folder(kind, item).mkdir(parents=True, exist_ok=True)
             (self._folder(kind, item) / f"{self._name}.{'made' if made else 'saw'}").touch()
+
+
+@dataclass(frozen=True)
+class ClassStore(Store):
+    """Saves runs for `makers`. Another's run stays, unless it was stopped and this one is whole."""
+
+    makers: set[Rights] = field(default_factory=set, compare=False, kw_only=True)
+
+    def save(self, graph: Graph, result: RunResult) -> None:
+        makers, run_id = list(self.makers), result.run_id
+        try:
+            stored = self.load(run_id).status
+        except InputError:
+            stored = None
+            Rights(self).forget_run(run_id)  # It may have been deleted on the command line.
+        made = stored is None or (stored == "stopped" and result.status != "stopped")
+        if made or any(rights.may_delete_run(run_id) for rights in makers):
+            super().save(graph, result)
+        for rights in makers:
+            rights.record_run(run_id, made=made)

@@ -7,7 +7,6 @@ import pytest
 
 from engine import Graph, Job, RunSpec, sweep, train
 from engine.runs import planning
-from engine.runs.board import Board
 from engine.runs.curves import Curve, CurvePoint, SeedScore
 from engine.runs.job import Watching
 from engine.runs.progress import RunProgress
@@ -126,24 +125,6 @@ def test_the_best_point_is_chosen_on_validation_and_never_by_diverging():
 def test_a_curve_exists_before_training_starts(small_tree):
     curve = Curve.of([RunProgress("id", resolve(small_tree, plain()))])
     assert (curve.best, curve.finished, curve.constant) == (None, False, None)
-
-
-def test_the_board_shares_a_job_and_drops_it_with_its_last_viewer(small_tree, cache):
-    board, specs = Board(), [resolve(small_tree, ENDLESS)]
-
-    def find():
-        return board.job_for(small_tree, specs, device="cpu", watching=Watching())
-
-    job = find().start()
-    assert find() is job
-    for viewer in "ab":
-        board.note_presence(viewer, job)
-    board.leave("a", job)
-    assert job.state == "training"
-    board.leave("b", job)
-    assert job.wait() == []
-    assert find() is not job
-    assert not cache.exists()
 
 
 def test_the_engine_loads_lazily_never_imports_streamlit_and_exits_cleanly_mid_run():

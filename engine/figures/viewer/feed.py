@@ -12,6 +12,7 @@ from engine.figures.viewer.answers import about_node, about_pair
 from engine.figures.wording import describe, number
 from engine.results import Snapshot
 from engine.runs.job import Job
+from engine.runs.postings import Seat
 from engine.runs.progress import RunProgress
 from engine.tasks import TASKS
 from engine.training.schedule import settled_from
@@ -26,12 +27,14 @@ def encode(
     wanted: Sequence[Sequence[int]] = (),
     pair: Sequence[int] | None = None,
     node: int | None = None,
+    seat: Seat[Any] | None = None,
 ) -> bytes:
     """Each run's newest frames and those `wanted`: a JSON header's length, the header, the arrays.
 
     Pictures go as float64 normal coordinates, which unlike disk coordinates survive at the rim.
     """
-    state, runs, described, arrays = job.state, job.runs, [], []
+    shown = seat or job
+    state, runs, described, arrays = shown.state, shown.runs, [], []
     for index, run in enumerate(runs):
         frames = {frame.epoch: frame for frame in run.frames}
         if run.result:
@@ -56,7 +59,8 @@ def encode(
             "job": job.id,
             "state": state,
             "replay": job.replay,
-            "status": _status(job),
+            "status": _status(job, state, seat.others if seat else 0),
+            "notice": seat.place_in_line if seat else "",
             "nodes": job.graph.nodes,
             "lastEpoch": max(max(r.result.epochs if r.result else r.spec.epochs for r in runs), 1),
             "runs": described,
@@ -69,10 +73,12 @@ def encode(
     return b"".join([len(header).to_bytes(4, "little"), header, *(a.tobytes() for a in arrays)])
 
 
-def _status(job: Job) -> str:
+def _status(job: Job, state: str, others: int) -> str:
     if job.replay and (result := job.runs[0].result):
         return f"Replay of a run on {result.device}"
-    return f"{job.state.capitalize()} on {job.device_name}"
+    company = f" · shared with {others} other{'s' * (others > 1)}" if others else ""
+    doing = "Waiting" if state == "waiting" else f"{state.capitalize()} on {job.device_name}"
+    return doing + company
 
 
 def _describe_run(run: RunProgress, *, is_twin: bool) -> dict[str, Any]:

@@ -96,6 +96,7 @@ export class Viewer {
     if (message.job !== this.recording?.job) return;
     this.recording.receive(message, performance.now());
     setText(this.part("status"), message.status);
+    setText(this.part("notice"), message.notice);
     this.root.dataset.state = message.replay ? "replay" : message.state;
     this.redraw();
   }

@@ -1,0 +1,75 @@
+"""A cap on the memory that a server's snapshots and replays take."""
+
+import gc
+import weakref
+from collections.abc import Sequence
+from typing import Any
+
+from engine.errors import InputError
+from engine.runs.job import Job
+from engine.runs.postings import Posting, Work
+
+MOST_BYTES = 500_000_000
+_IDLE_SECONDS, _SECONDS_BETWEEN_COLLECTIONS = 10.0, 60.0
+_SHARE_WORTH_COLLECTING = 0.05
+
+
+class FrameBudget:
+    """Counts every job that is alive, whether the board, a session or a cache keeps it so.
+
+    The largest is left out, so that one big sweep neither refuses itself nor keeps others out.
+    """
+
+    def __init__(self, most_bytes: int = MOST_BYTES) -> None:
+        self._most = most_bytes
+        self._jobs: weakref.WeakSet[Job] = weakref.WeakSet()
+        self._kept_elsewhere: weakref.WeakSet[Job] = weakref.WeakSet()
+        """Jobs that the board has let go, and that outlived a collection."""
+        self._collected = float("-inf")
+        self.full = False
+
+    def count(self, work: Work) -> None:
+        if isinstance(work, Job):
+            self._jobs.add(work)
+
+    def check(self) -> None:
+        if self.full:
+            raise InputError(
+                "The server holds as many snapshots and replays as it has room for. "
+                "Reload this page in a minute, when some have been let go."
+            )
+
+    def surplus(self, postings: Sequence[Posting[Any]], now: float) -> list[Posting[Any]]:
+        """The ended work to let go, idlest first. Its pages find it in the store again."""
+        sizes = {job: _size(job) for job in (*_jobs_of(postings), *self._kept_elsewhere)}
+
+        def over() -> bool:
+            return sum(sizes.values()) - max(sizes.values(), default=0) > self._most
+
+        def last_seen(posting: Posting[Any]) -> float:
+            return max((seat.last_seen for seat in posting.seats), default=float("-inf"))
+
+        surplus = []
+        for posting in sorted(postings, key=last_seen):
+            idle = posting.work.ended and now - last_seen(posting) >= _IDLE_SECONDS
+            if idle and over() and sizes.pop(posting.work, 0):
+                surplus.append(posting)
+        self.full = over()
+        return surplus
+
+    def collect(self, postings: Sequence[Posting[Any]], now: float) -> None:
+        """Jobs and pages' old variables form cycles, for which Python seldom looks beside torch."""
+        dropped = weakref.WeakSet(job for job in self._jobs if job not in _jobs_of(postings))
+        overdue = now - self._collected >= _SECONDS_BETWEEN_COLLECTIONS
+        suspects = (job for job in dropped if overdue or job not in self._kept_elsewhere)
+        if sum(map(_size, suspects)) > _SHARE_WORTH_COLLECTING * self._most:
+            gc.collect()
+            self._collected, self._kept_elsewhere = now, dropped
+
+
+def _jobs_of(postings: Sequence[Posting[Any]]) -> list[Job]:
+    return [posting.work for posting in postings if isinstance(posting.work, Job)]
+
+
+def _size(job: Job) -> int:
+    return sum(run.nbytes for run in job.runs)
