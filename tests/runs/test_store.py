@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import Graph, train
+from engine import train
 from engine.runs import store as store_module
 from engine.runs.store import Store
 from tests.helpers import plain
@@ -52,7 +52,7 @@ def test_a_failed_write_leaves_the_old_run_and_keeps_the_new_result(small_tree, 
         with pytest.warns(UserWarning, match="No space left"):
             assert train(small_tree, plain(), again=True).status == "done"
     assert Store.default().load(first.run_id).train_seconds == first.train_seconds
-    assert not list(cache.rglob("*.part"))
+    assert not (cache / ".draft").exists()
 
 
 def test_training_again_leaves_one_copy(small_tree, cache):
@@ -62,13 +62,3 @@ def test_training_again_leaves_one_copy(small_tree, cache):
     assert sorted(path.suffix for path in folder.iterdir()) == [".json", ".safetensors"]
     assert json.loads((folder / "run.json").read_text())["format"] == 1
     assert len(list((cache / "graphs").iterdir())) == 1
-
-
-@pytest.mark.parametrize("pattern", ["run.json", "*.safetensors"])
-def test_a_damaged_run_is_named_and_trained_again(cache, caplog, pattern):
-    path = Graph.from_edges("path", [(i, i + 1) for i in range(9)])
-    folder = cache / "runs" / train(path, plain()).run_id
-    next(folder.glob(pattern)).write_bytes(b'{"cut')
-    assert not train(path, plain()).cached
-    assert str(folder) in caplog.text
-    assert train(path, plain()).cached

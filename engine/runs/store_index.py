@@ -1,0 +1,164 @@
+"""What the store holds, and deleting from it. It reads no arrays, and does not import torch."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic_core import from_json
+from safetensors import safe_open
+
+from engine.errors import InputError
+from engine.runs.store_files import RECORD, MissingError, StoreFiles, check_format
+
+_REMEMBERED_RECORDS = 20_000
+_OF_THE_STORE = {"format", "arrays", "numerics", "graph_digest", "graph_arguments"}
+
+Item = TypeVar("Item")
+
+
+class StoredRun(BaseModel):
+    """A run's `run.json`: its `RunResult.summary`, and how it was stored."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", ser_json_inf_nan="constants")
+
+    format: int
+    arrays: str = Field(pattern=r"^[0-9a-f]{8}\.safetensors$")
+    """The file with all else, named by its CRC-32."""
+    size: int
+    """Of that file, in bytes."""
+    saved: AwareDatetime
+    numerics: int
+    graph_digest: str
+    graph_arguments: tuple[str, ...]
+    """The graph is stored once, and may have come to other runs under other names."""
+    run_id: str
+    status: str
+    graph: str
+    spec: dict[str, Any]
+    stack: tuple[str, ...]
+    val: dict[str, float | None]
+    test: dict[str, float | None] = Field(min_length=1)
+
+    def summary(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude=_OF_THE_STORE)
+
+    def matches(self, **wanted: Any) -> bool:
+        """By `graph`, `status` or any setting. None asks for nothing."""
+        own = self.spec | {"graph": self.graph, "status": self.status}
+        return all(value is None or own.get(name) == value for name, value in wanted.items())
+
+
+@dataclass(frozen=True)
+class StoredGraph:
+    digest: str
+    name: str
+    nodes: int
+    size: int
+    saved: datetime
+
+
+@dataclass(frozen=True)
+class Listing(Generic[Item]):
+    items: list[Item]
+    """Newest first."""
+    problems: list[str]
+    """One for each that could not be read."""
+
+
+class StoreIndex(StoreFiles):
+    def runs(self) -> Listing[StoredRun]:
+        return self._list(self.folder.glob(f"runs/{'[0-9a-f]' * 16}"), _remembered_record)
+
+    def graphs(self) -> Listing[StoredGraph]:
+        return self._list(self.folder.glob(f"graphs/{'[0-9a-f]' * 24}.safetensors"), _graph_header)
+
+    def record(self, run_id: str) -> StoredRun:
+        return self._read(self._run_folder(run_id), read_record)
+
+    def find(self, start: str) -> str:
+        """The id of the one run whose id starts so."""
+        found = [path.name for path in self.folder.glob("runs/*") if path.name.startswith(start)]
+        if not (found and start):
+            raise MissingError(f"The store in {self.folder} has no run {start!r:.60}.")
+        if len(found) > 1:
+            raise InputError(f"{len(found):,} runs start with {start!r}. Give more of the id.")
+        return found[0]
+
+    def disk_use(self) -> dict[str, int]:
+        """Bytes by kind."""
+        kinds = {"runs": "runs", "graphs": "graphs", "downloads": "data", "set aside": "damaged"}
+        return {kind: _size(self.folder / name) for kind, name in kinds.items()}
+
+    def set_aside(self) -> list[Path]:
+        """The damaged runs and graphs. Only their owner removes them."""
+        return sorted(self.folder.glob("damaged/*/*"))
+
+    def delete_run(self, run_id: str) -> None:
+        """Its graph stays, since a page or a link may be using it."""
+        folder = self._run_folder(run_id)
+        with self._lock():
+            self.record(run_id)
+            shutil.rmtree(gone := self.folder / ".draft", ignore_errors=True)
+            shutil.rmtree(folder.rename(gone))  # Moved first, so that it is never half there.
+
+    def delete_graph(self, digest: str) -> None:
+        """Refused while a stored run needs it."""
+        path = self._graph_file(digest)
+        with self._lock():
+            name = self._read(path, _graph_header).name
+            if count := sum(run.graph_digest == digest for run in self.runs().items):
+                raise InputError(f"{name} still has stored runs ({count:,}). Delete them first.")
+            path.unlink()
+
+    def _list(self, paths: Iterable[Path], read: Callable[[Path], Any]) -> Listing[Any]:
+        items, problems = [], []
+        for path in paths:
+            try:
+                items.append(self._read(path, read))
+            except MissingError:
+                continue
+            except InputError as error:
+                problems.append(str(error))
+        return Listing(sorted(items, key=lambda item: item.saved, reverse=True), problems)
+
+
+def read_record(folder: Path) -> StoredRun:
+    written = from_json((folder / RECORD).read_bytes())
+    check_format(written["format"], folder)
+    record = StoredRun.model_validate(written)
+    if record.run_id != folder.name:
+        raise ValueError(f"it holds the run {record.run_id}")
+    return record
+
+
+def _remembered_record(folder: Path) -> StoredRun:
+    """A page lists the store at every click."""
+    stat = (folder / RECORD).stat()
+    return _record_as_of(folder, stat.st_ino, stat.st_mtime_ns, stat.st_size)
+
+
+@lru_cache(maxsize=_REMEMBERED_RECORDS)
+def _record_as_of(folder: Path, *_version: int) -> StoredRun:
+    return read_record(folder)
+
+
+def _graph_header(path: Path) -> StoredGraph:
+    with safe_open(path, "numpy") as file:
+        header, stat = file.metadata(), path.stat()
+    check_format(int(header["format"]), path)
+    saved = datetime.fromtimestamp(stat.st_mtime).astimezone()
+    return StoredGraph(path.stem, header["name"], int(header["nodes"]), stat.st_size, saved)
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    for path in folder.rglob("*"):
+        with suppress(OSError):  # Another process may be deleting it.
+            total += path.stat().st_size * path.is_file()
+    return total
