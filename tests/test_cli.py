@@ -105,7 +105,7 @@ def test_names_stay_text(tmp_path):
         csv.writer(file).writerows(zip(names, names[1:], strict=False))  # noqa: RUF007
     done = run(["train", str(source), "--epochs", "2", "--embedding", str(target)])
     assert "[bold].csv" in done.stdout
-    written = [row[0] for row in csv.reader(target.read_text("utf-8").splitlines())]
+    written = [row[0] for row in csv.reader(target.read_text("utf-8-sig").splitlines())]
     assert written[1:] == ["'=1+1", "猫", "007", "-5", "a,b", "[red]x", "'@at", "NA"]
 
     refused = run(["train", str(source), "--embedding", str(source)])

@@ -1,18 +1,20 @@
-"""A run's embedding, for use elsewhere."""
-
-import csv
-import re
-from pathlib import Path
+"""What a run has learned, for use elsewhere."""
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from safetensors import numpy as safetensors
 
+from engine.errors import InputError
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.results import RunResult
+from engine.runs.export_tables import Table, json_bytes
+from engine.runs.store import run_id
+from engine.tasks import TASKS
+from engine.training.network import Network
 
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NODE_COLUMNS = ("node", "source", "target")
 
 
 def ball_coordinates(result: RunResult) -> NDArray[np.float64]:
@@ -21,16 +23,44 @@ def ball_coordinates(result: RunResult) -> NDArray[np.float64]:
     return space.to_ball(space.clip(torch.tensor(result.points).T)).T.numpy()
 
 
-def write_embedding(graph: Graph, result: RunResult, path: Path) -> None:
-    """A CSV file with the columns `node,x1,...,xD`, at full precision."""
-    coordinates = ball_coordinates(result)
-    with path.open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file)
-        table.writerow(["node", *(f"x{axis + 1}" for axis in range(coordinates.shape[1]))])
-        for name, point in zip(graph.names, coordinates.tolist(), strict=True):
-            table.writerow([_as_text(name), *point])
+def coordinates_table(graph: Graph, result: RunResult) -> Table:
+    """`node`, then `x1` to `xD` as `ball_coordinates` has them."""
+    axes = {f"x{axis}": values for axis, values in enumerate(ball_coordinates(result).T, 1)}
+    return {"node": list(graph.names), **axes}
 
 
-def _as_text(name: str) -> str:
-    """An apostrophe keeps a spreadsheet from running a name as a formula."""
-    return f"'{name}" if _FORMULA.match(name) and not re.fullmatch(r"-\d+(\.\d+)?", name) else name
+def history_table(graph: Graph, result: RunResult) -> Table:
+    watched, (train, val) = TASKS[result.spec.task].watched_on(graph), result.history.T
+    return {"epoch": np.arange(len(train)), f"train_{watched}": train, f"val_{watched}": val}
+
+
+def is_current(graph: Graph, result: RunResult) -> bool:
+    """Whether this engine would train the run as it was trained, on the same split."""
+    return run_id(graph, result.spec) == result.run_id
+
+
+def predictions_table(graph: Graph, result: RunResult) -> Table:
+    """`part`, `true` and `predicted` for each node or held-out pair, at the kept epoch."""
+    if not is_current(graph, result):
+        raise InputError(
+            f"The run {result.run_id} comes from another version of the engine or another graph, "
+            "so its split cannot be rebuilt. Train it again for its predictions."
+        )
+    network = Network(graph, [result.spec], torch.device("cpu")).eval()
+    with torch.no_grad():
+        for name, values in network.state_dict().items():
+            if values.dim():
+                values[0] = torch.tensor(result.weights[name])
+        points = torch.tensor(result.points.T).contiguous().unsqueeze(0)
+        columns = network.task.predictions(points, network.curvature(), 0)
+    names = np.array(graph.names, dtype=object)
+    return {
+        key: names[column] if key in _NODE_COLUMNS else column for key, column in columns.items()
+    }
+
+
+def weights_file(result: RunResult) -> bytes:
+    """In the safetensors format, with the spec as JSON in its metadata."""
+    about = {"run_id": result.run_id, "spec": json_bytes(result.spec).decode().strip()}
+    weights = {name: np.asarray(values, order="C") for name, values in result.weights.items()}
+    return safetensors.save(weights, about)

@@ -58,7 +58,9 @@ def train(
         check_destination(embedding, Path(source.graph))
     loaded = source.load()
     from engine.cli import tables
-    from engine.runs import api, export
+    from engine.runs import api
+    from engine.runs.export import coordinates_table
+    from engine.runs.export_tables import table_csv
 
     result = api.train(loaded, spec, device=device, again=again, progress=True)
     tables.print_remarks(loaded, result.spec)
@@ -67,4 +69,4 @@ def train(
     else:
         tables.print_run(result)
     if embedding:
-        export.write_embedding(loaded, result, embedding)
+        embedding.write_bytes(table_csv(coordinates_table(loaded, result)))
