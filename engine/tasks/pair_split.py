@@ -41,7 +41,7 @@ class PairSplit:
         else:
             self.order, self.targets = np.arange(graph.nodes), np.triu(all_distances(graph))
             self.parts = np.full(self.targets.shape, len(Part), dtype=np.uint8)
-            self.parts[self.targets > 0] = random_split(np.count_nonzero(self.targets), random)
+            self.parts[self.targets > 0] = random_split(int((self.targets > 0).sum()), random)
         if control:
             self.targets, connected = self.targets.copy(), self.targets > 0
             self.targets[connected] = shuffler.permutation(self.targets[connected])

@@ -14,7 +14,7 @@ from engine.training.dhypr_preset import BASELINES, dhypr_settings
 from engine.training.paper_preset import paper_settings
 from engine.training.tuned_preset import tuned_settings
 
-_SOURCES = 128
+USUAL_SOURCES = 128
 _OPTIONAL = {name for model in MODELS.values() for name in model.settings}
 _OPTIONAL |= {name for task in TASKS.values() for name in task.settings}
 
@@ -43,7 +43,7 @@ def resolve(graph: Graph, spec: RunSpec) -> RunSpec:
     if kind.flat_twin and spec.curvature == 0:
         actual = spec.but(model=kind.flat_twin)
     chosen = actual.model_dump(exclude_unset=True)
-    sources = _SOURCES * (graph.nodes > ALL_PAIRS_UP_TO)
+    sources = USUAL_SOURCES * (graph.nodes > ALL_PAIRS_UP_TO)
     settings = {"sources": sources} | _preset(graph, actual) | chosen
     if spec.task == "lp":
         _match_decoder_and_losses(settings, chosen)

@@ -1,0 +1,96 @@
+"""A verdict's training, in a background thread and within a time budget."""
+
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.errors import InputError
+from engine.graphs.graph import Graph
+from engine.results import RunResult
+from engine.runs.controls import Controls
+from engine.runs.job import Job, Watching
+from engine.spec import RunSpec
+from engine.studies.contest import comparisons, contested_spec
+from engine.studies.finding import Verdict
+from engine.training.device import choose_device
+from engine.training.resolve import resolve
+
+DEFAULT_SECONDS = 120.0
+_POLL_SECONDS = 0.02
+
+
+class _CutShortError(Exception):
+    """Ends the contest from inside its training."""
+
+
+class Inquiry:
+    """Building one checks everything and starts nothing. Time spent in a pause does not count."""
+
+    def __init__(
+        self, graph: Graph, spec: RunSpec, *, seconds: float = DEFAULT_SECONDS, device: str = "auto"
+    ) -> None:
+        if not seconds > 0:
+            raise InputError(f"The time budget must be more than 0 seconds, not {seconds:g}.")
+        choose_device(device)
+        self.graph, self.seconds, self._device = graph, seconds, device
+        self.verdict = Verdict(graph, contested_spec(graph, spec))
+        """As the runs so far have it."""
+        self.stage, self.controls = "Waiting", Controls()
+        self.error: Exception | None = None
+        self._thread = threading.Thread(target=self._work, name="hyperlens-verdict", daemon=True)
+        self._began, self._ended = time.monotonic(), threading.Event()
+
+    @property
+    def ended(self) -> bool:
+        return self._ended.is_set()
+
+    @property
+    def seconds_spent(self) -> float:
+        return self.verdict.seconds if self.ended else time.monotonic() - self._began
+
+    def start(self) -> "Inquiry":
+        if self._thread.ident is None:
+            self._began = time.monotonic()
+            self._thread.start()
+        return self
+
+    def discard(self) -> None:
+        self.controls.stop()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether it has ended by then."""
+        return self.start()._ended.wait(seconds)
+
+    def _work(self) -> None:
+        try:
+            for comparison in comparisons(self.graph, self.verdict.spec, self._train):
+                self.verdict = self.verdict.including(comparison)
+        except _CutShortError:
+            self.verdict = replace(self.verdict, unfinished=self.stage)
+        except InputError as error:  # Such as too little memory for the high dimension.
+            self.verdict = replace(self.verdict, unfinished=self.stage).remarking(str(error))
+        except Exception as error:  # Handed to whoever watches; a thread has nobody to raise it to.
+            self.error = error
+        finally:
+            self.verdict = replace(self.verdict, seconds=self.seconds_spent)
+            self._ended.set()
+
+    def _train(self, stage: str, specs: Sequence[RunSpec]) -> list[RunResult]:
+        self.stage = stage
+        job = Job(self.graph, specs, device=self._device, watching=Watching(frames=1))
+        while not job.ended:
+            if self.controls.stopped or self.seconds_spent >= self.seconds:
+                job.discard()
+                raise _CutShortError
+            job.start()
+            self.controls.rest(_POLL_SECONDS)
+            if self.controls.paused:
+                paused_at = time.monotonic()
+                self.controls.await_turn(before_pause=job.controls.pause)
+                self._began += time.monotonic() - paused_at
+                job.controls.resume()
+        results = {result.spec: result for result in job.wait()}
+        if job.store_problem:
+            self.verdict = self.verdict.remarking(job.store_problem)
+        return [results[resolve(self.graph, spec)] for spec in specs]

@@ -1,0 +1,57 @@
+"""Is hyperbolic space worth it, for this task on this graph?"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from engine.analysis.alignment import Condition, alignment
+from engine.graphs.graph import Graph
+from engine.graphs.loading import load_graph
+from engine.graphs.shape.budget import Budget
+from engine.graphs.shape.profile import inspect_graph
+from engine.spec import RunSpec
+from engine.studies.finding import Verdict
+from engine.studies.inquiry import DEFAULT_SECONDS, Inquiry
+from engine.tasks.regression import NodeSplit
+
+_SECONDS_FOR_DELTA, _REPORT_SECONDS = 3.0, 0.2
+
+
+def verdict(
+    graph: Any,
+    spec: RunSpec | None = None,
+    *,
+    seconds: float = DEFAULT_SECONDS,
+    device: str = "auto",
+    on_first_look: Callable[[Verdict], object] = lambda _: None,
+    on_progress: Callable[[Inquiry], object] = lambda _: None,
+) -> Verdict:
+    """For a `Graph`, or whatever `load_graph` takes. Training ends after `seconds` at the latest.
+
+    Settings that the spec leaves out are chosen here. `on_first_look` gets δ and the target's
+    alignment before any training.
+    """
+    graph, spec = graph if isinstance(graph, Graph) else load_graph(graph), spec or RunSpec()
+    inquiry = Inquiry(graph, spec, seconds=seconds, device=device)
+    profile = inspect_graph(graph, Budget(min(_SECONDS_FOR_DELTA, seconds)))
+    aligned = target_alignment(graph, spec)
+    inquiry.verdict = replace(inquiry.verdict, profile=profile, alignment=aligned)
+    on_first_look(inquiry.verdict)
+    try:
+        while not inquiry.wait(_REPORT_SECONDS):
+            on_progress(inquiry)
+    finally:
+        inquiry.discard()
+    if inquiry.error:
+        raise inquiry.error
+    return inquiry.verdict
+
+
+@lru_cache(maxsize=2)
+def target_alignment(graph: Graph, spec: RunSpec) -> tuple[Condition, ...]:
+    """Empty unless the task has a numeric target."""
+    if spec.task != "nr":
+        return ()
+    split = NodeSplit(graph, spec.seed, control=spec.control)
+    return tuple(alignment(graph, split.targets, split.known))
