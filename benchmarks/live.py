@@ -26,6 +26,13 @@ _TIME_A_CLICK = """([label, answer]) => new Promise(resolve => {
     }).observe(document.body, {subtree: true, childList: true, characterData: true});
     find(label).click();
 })"""
+_KEEP_DRAGGING = f"""() => requestAnimationFrame(function drag(now) {{
+    const {{ lens }} = {VIEWER}.panels[0], reach = lens.size / 2;
+    const x = lens.middle.x + reach * Math.cos(now / 500);
+    lens.drag({{ x: 0, y: 0 }}, {{ x, y: lens.middle.y + reach * Math.sin(now / 500) }});
+    {VIEWER}.redraw();
+    requestAnimationFrame(drag);
+}})"""
 _LONG_RUN, _ROUNDS, _WINDOW_SECONDS = 20_000, 6, 4
 
 
@@ -51,7 +58,21 @@ def unwatched_rate(name: str, folder: Path) -> float:
     return epochs / _WINDOW_SECONDS
 
 
-def main(graph: str = "tree") -> None:
+def large_disks(page: Page, address: str, graph: str) -> None:
+    """Two disks of a large graph, while it trains and while one is dragged."""
+    nodes, opened = load_graph(graph).nodes, time.perf_counter()
+    page.goto(f"{address}/?graph={graph}&model=points&epochs={_LONG_RUN}&pace=full")
+    wait_for_epoch(page, 0)
+    print(f"{nodes:,} nodes: first picture {time.perf_counter() - opened:.1f} s after opening")
+    wait_for_epoch(page, 10)
+    painted, new, _ = map(statistics.mean, zip(*(rates(page) for _ in range(3)), strict=True))
+    print(f"{nodes:,} nodes, training: {painted:.0f} painted and {new:.1f} new frames a second")
+    page.evaluate(_TIME_A_CLICK, ["Pause", "Resume"])
+    page.evaluate(_KEEP_DRAGGING)
+    print(f"{nodes:,} nodes, dragged: {rates(page)[0]:.0f} painted frames a second")
+
+
+def main(graph: str = "tree", large: str = "tree:7,5") -> None:
     spec = resolve(load_graph(graph), RunSpec())
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 720})
@@ -74,6 +95,7 @@ def main(graph: str = "tree") -> None:
                 rounds.append([*watched, unwatched_rate(graph, Path(scratch))])
                 waits.append(page.evaluate(_TIME_A_CLICK, ["Resume", "Pause"]))
                 page.wait_for_timeout(1000)
+            large_disks(page, address, large)
     painted, new, epochs, alone = map(statistics.mean, zip(*rounds, strict=True))
     print(f"Frames a second: {painted:.0f} painted, {new:.1f} new")
     print(f"A button answers in {statistics.median(waits):.0f} ms, at worst {max(waits):.0f}")

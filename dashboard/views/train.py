@@ -19,6 +19,7 @@ from engine.runs.job import Watching
 from engine.training.resolve import flat_twin, resolve
 
 WATCHABLE_SECONDS = 10
+NODES_PICTURED_A_SECOND = 60_000
 
 choices = Choices("train", {"graph": "tree", "device": "auto", "pace": "watchable"})
 
@@ -41,7 +42,8 @@ with refusals(choices):
         ),
     )
     twin = flat_twin(graph, spec)
-    watching = Watching(interval=0.1, least_seconds=WATCHABLE_SECONDS * (pace == "watchable"))
+    interval = max(graph.nodes / NODES_PICTURED_A_SECOND, 0.1)
+    watching = Watching(interval=interval, least_seconds=WATCHABLE_SECONDS * (pace == "watchable"))
     job = current_job(
         "train", graph, [resolved, twin] if twin else [resolved], choices["device"], watching
     )

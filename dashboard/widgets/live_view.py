@@ -9,6 +9,8 @@ module in any order. So messages carry the time, and a call for a view that is g
 
 import struct
 import time
+import weakref
+from typing import Any
 
 import streamlit as st
 
@@ -22,6 +24,7 @@ _MESSAGE_SECONDS = 0.25
 """Each message costs training several milliseconds, so one carries a few frames."""
 _CLOCK_START = time.time() - time.monotonic()
 """Makes a clock that never runs back, and goes on across a restart of the server."""
+_scenes: weakref.WeakKeyDictionary[Job, dict[str, Any]] = weakref.WeakKeyDictionary()
 
 _MOUNT_VIEW = """
 export default function ({ data, parentElement }) {
@@ -53,7 +56,10 @@ def live_view(job: Job, *, busy: bool) -> None:
         js=viewer.script() + _MOUNT_VIEW,
     )
     messenger = st.components.v2.component("hyperlens_feed", js=_PASS_MESSAGE)
-    view(key="view", data=scene(job))
+    if job not in _scenes:
+        _scenes[job] = scene(job)
+    view(key="view", data=_scenes[job])
+    delivered: set[tuple[int, int]] = set()
 
     def note_wishes() -> None:
         st.session_state["wishes"] = st.session_state["feed"].get("wishes")
@@ -62,7 +68,7 @@ def live_view(job: Job, *, busy: bool) -> None:
         wishes = st.session_state.get("wishes") or {}
         wishes = wishes if wishes.get("job") == job.id else {}
         wanted, pair, node = wishes.pop("frames", ()), wishes.get("pair"), wishes.get("node")
-        message = feed.encode(job, wanted, pair, node, seat_at(job))
+        message = feed.encode(job, wanted, pair, node, seat_at(job), delivered)
         sent = struct.pack("<d", _CLOCK_START + time.monotonic())
         messenger(key="feed", data=sent + message, on_wishes_change=note_wishes, height=0)
 

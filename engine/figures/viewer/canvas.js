@@ -50,9 +50,11 @@ export function roundStep(rough) {
   return power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough);
 }
 
-export function figure(value) {
-  return Number.isFinite(value) ? String(Number(value.toPrecision(3))) : "–";
+export function rounded(value, digits) {
+  return Number.isFinite(value) ? String(Number(value.toPrecision(Math.min(digits, 15)))) : "–";
 }
+
+export const figure = (value) => rounded(value, 3);
 
 /** Set as text, so that no name is ever read as markup, and only when it changes. */
 export function setText(element, text) {

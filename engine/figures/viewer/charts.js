@@ -29,30 +29,34 @@ export function chartsFor({ task, runs, palette }) {
         drawConfusion(surface, theme, series[run], task.classNames, task.target === "sign" ? [palette.accent, palette.missing] : palette.categorical));
     return [...Array(runs).keys()].map(matrix).concat(learning);
   }
-  const fit = (surface, theme, series) => drawFit(surface, theme, series, task.target);
+  const fit = (surface, theme, series) => drawFit(surface, theme, series, task);
   return [chart("fit", "Predicted against true", "mean ± one deviation; dashed is perfect", fit), learning];
 }
 
 /** Mean and spread of the prediction at each true value, with the least-squares line. */
-function drawFit(surface, theme, series, target) {
-  const top = Math.max(...series.map(({ fit }) => fit.true.at(-1)));
+function drawFit(surface, theme, series, { target, unit }) {
+  const values = series.flatMap(({ fit }) => fit.true), inHops = unit === "hops";
+  const low = inHops ? 0 : Math.min(...values), high = Math.max(...values), span = high - low || Math.abs(high) || 1;
+  const margin = inHops ? 0.5 : 0.04 * span, from = inHops ? 0 : low - margin, to = high + margin;
+  const named = unit ? `${target} (${unit})` : target, least = inHops ? 1 : 0;
   const { context, x, y, trace } = drawAxes(
     surface, theme,
-    { from: 0, to: top + 0.5, title: `True ${target} (hops)` },
-    { from: 0, to: top * 1.15 + 0.5, title: `Predicted ${target} (hops)` },
+    { from, to, least, title: `True ${named}` },
+    { from: inHops ? 0 : from - 0.15 * span, to: to + 0.15 * span, least, title: `Predicted ${named}` },
   );
-  trace([[0, 0], [top + 0.5, top + 0.5]]);
+  trace([[from, from], [to, to]]);
   stroke(context, theme.text, { alpha: 0.5, dash: [4, 4] });
+  const dense = inHops ? high > 20 : series[0].fit.true.length > 15;
   series.forEach(({ fit, colour }, index) => {
-    const aside = (index - (series.length - 1) / 2) * Math.min(0.02 * top, 0.3);
+    const aside = (index - (series.length - 1) / 2) * (inHops ? Math.min(0.02 * span, 0.3) : 0.01 * span);
     trace([fit.true[0], fit.true.at(-1)].map((value) => [value, fit.slope * value + fit.intercept]));
     stroke(context, colour, { width: 1.5, alpha: 0.8 });
     context.fillStyle = colour;
     fit.true.forEach((value, at) => {
       const mean = fit.mean[at], spread = fit.deviation[at];
       trace([[value + aside, mean - spread], [value + aside, mean + spread]]);
-      stroke(context, colour, { width: top > 20 ? 2 : 5, alpha: 0.4 });
-      circle(context, x(value + aside), y(mean), top > 20 ? 2 : 3.5);
+      stroke(context, colour, { width: dense ? 2 : 5, alpha: 0.4 });
+      circle(context, x(value + aside), y(mean), dense ? 2 : 3.5);
       context.fill();
     });
   });
@@ -73,9 +77,10 @@ function drawShares(surface, theme, series, [across, up], guess) {
 function drawLearning(surface, theme, series, { epoch, lastEpoch }, { watched, rises }) {
   const constant = series[0].constant;
   const values = [constant, ...series.flatMap(({ history }) => [...history.val, ...history.train])].filter((value) => value > 0);
-  const highest = Math.min(Math.max(...values, 0.1), 1e4), lowest = Math.max(Math.min(...values, highest / 10), 1e-8);
+  const usual = constant || 1, highest = Math.min(Math.max(...values, usual), 1e4 * usual);
+  const lowest = Math.max(Math.min(...values, highest / 10), 1e-8 * usual);
   const up = rises
-    ? { ...SHARE, from: Math.floor(Math.min(...values) * 9.9) / 10, least: 0.1, title: watched }
+    ? { ...SHARE, from: Math.floor(Math.min(...values, 1) * 9.9) / 10, least: 0.1, title: watched }
     : { from: 10 ** Math.floor(Math.log10(lowest)), to: highest * 1.2, log: true, title: `${watched} (log scale)` };
   const { context, x, y, trace } = drawAxes(surface, theme, { from: 0, to: lastEpoch, title: "Epoch" }, up);
   const bottom = surface.height - PAD.bottom, settled = series[0].settledFrom;

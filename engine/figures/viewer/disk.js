@@ -2,14 +2,16 @@
 
 import { circle, figure, roundStep, stroke, write } from "./canvas.js";
 import { drawEdges, traceGeodesic } from "./edges.js";
+import { drawNodes } from "./nodes.js";
 
-const MOST_NAMES = 22;
+const MOST_NAMES = 22, NAMES_TRIED = 6 * MOST_NAMES;
 
 export function drawDisk(surface, lens, scene, masses) {
-  const { graph, colouring, theme, marked, pair, path, neighbourhoods } = scene, context = surface.begin(theme);
+  const { graph, theme, marked, pair, path, neighbourhoods } = scene, context = surface.begin(theme);
+  const finishNodes = drawNodes(context, lens, scene, masses);
   drawRings(context, lens, theme);
   drawEdges(context, lens, scene, path ? 0.25 : 0.6);
-  drawNodes(context, lens, graph, colouring, masses);
+  finishNodes();
   if (neighbourhoods) drawNeighbourhoods(context, surface, lens, theme, neighbourhoods);
   if (path) {
     context.beginPath();
@@ -46,28 +48,6 @@ function drawRings(context, lens, theme) {
   }
 }
 
-/** With masses, a node's size shows its mass; without, how near the middle of the view it is. */
-function drawNodes(context, lens, graph, colouring, masses) {
-  const groups = colouring.colours.map(() => []);
-  for (let node = 0; node < graph.size; node++) groups[colouring.of(node)].push(node);
-  const smallest = Math.min(Math.max(26 / Math.sqrt(graph.size), 1), 4), swell = Math.min(110 / Math.sqrt(graph.size), 3.5);
-  const lightest = masses.reduce((a, b) => Math.min(a, b), Infinity), range = masses.reduce((a, b) => Math.max(a, b - lightest), 1e-9);
-  const bulk = masses.length ? (node) => 2.2 * ((masses[node] - lightest) / range) ** 2 : (node) => lens.magnification(node);
-  groups.forEach((nodes, index) => {
-    context.fillStyle = colouring.colours[index];
-    for (const node of nodes) {
-      const { x, y } = lens.pixels[node];
-      const radius = smallest + swell * bulk(node);
-      if (radius < 1.7) {
-        context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
-      } else {
-        circle(context, x, y, radius);
-        context.fill();
-      }
-    }
-  });
-}
-
 /** The rest fades. A node in several neighbourhoods gets a ring for each. */
 function drawNeighbourhoods(context, { width, height }, lens, theme, groups) {
   Object.assign(context, { fillStyle: theme.background, globalAlpha: 0.7 });
@@ -88,11 +68,8 @@ function drawNeighbourhoods(context, { width, height }, lens, theme, groups) {
 
 /** The marked nodes' names, then those of prominent nodes wherever there is room. */
 function drawNames(context, surface, lens, graph, theme, marked) {
-  const prominence = (node) => lens.magnification(node) * graph.weights[node] ** 0.8;
-  const others = graph.hasWords ? [...graph.names.keys()].filter((node) => prominence(node) > 0.1) : [];
-  others.sort((a, b) => prominence(b) - prominence(a));
   const boxes = [];
-  for (const node of new Set([...marked, ...others.slice(0, 6 * MOST_NAMES)])) {
+  for (const node of new Set([...marked, ...(graph.hasWords ? mostProminent(lens, graph) : [])])) {
     const { x, y } = lens.pixels[node], name = graph.names[node].slice(0, 48);
     if (x < 0 || y < 0 || x > surface.width || y > surface.height) continue;
     const width = context.measureText(name).width + 6;
@@ -105,4 +82,18 @@ function drawNames(context, surface, lens, graph, theme, marked) {
     context.fillRect(box.left, box.top, width, 15);
     write(context, name, box.left + width / 2, box.top + 8, theme.text);
   }
+}
+
+/** Of the nodes in sight. The bar rises as it goes, so that a large graph is never sorted whole. */
+function mostProminent(lens, { prominences }) {
+  const best = (entries) => entries.sort((a, b) => b.prominence - a.prominence).slice(0, NAMES_TRIED);
+  let found = [], bar = 0.1;
+  lens.pixels.forEach(({ x, y }, node) => {
+    const prominence = lens.magnification(node) * prominences[node];
+    if (prominence <= bar || x < 0 || y < 0 || x > lens.width || y > lens.height) return;
+    if (found.push({ node, prominence }) < 2 * NAMES_TRIED) return;
+    found = best(found);
+    bar = found.at(-1).prominence;
+  });
+  return best(found).map(({ node }) => node);
 }

@@ -2,17 +2,19 @@
 
 import { between, midpoint } from "./geometry.js";
 
-const MOST_EDGES = 6000, DEEPEST_SPLIT = 6, FLAT_ENOUGH = 0.35;
+const ALL_EDGES_UP_TO = 6000, THINNED_EDGES = 1500, MOST_LOOKED_AT = 250000, SHORTEST = 2;
+const DEEPEST_SPLIT = 6, FLAT_ENOUGH = 0.35;
 const ALL_ARROWS_UP_TO = 2000, ZOOM_FOR_ARROWS = 2.5, SHORTEST_WITH_ARROW = 22, ARROW = 7;
+
+export const isThinned = (graph) => graph.trunkFirst.length > ALL_EDGES_UP_TO;
 
 /** One path a colour: changing the pen costs more than a line does. */
 export function drawEdges(context, lens, { graph, heldOut, colouring, theme, marked }, alpha) {
   const { edges, rank, negative, directed } = graph, colours = [...colouring.colours, theme.accent, theme.text];
   const [none, negativePen, heldOutPen] = [3, 2, 1].map((fromEnd) => colours.length - fromEnd);
   const lines = colours.map(() => new Path2D()), arrows = colours.map(() => new Path2D());
-  const count = edges.length / 2, stride = Math.ceil(count / MOST_EDGES);
-  const allArrows = count <= ALL_ARROWS_UP_TO || lens.zoom >= ZOOM_FOR_ARROWS;
-  for (let link = 0; link < count; link += stride) {
+  const allArrows = edges.length / 2 <= ALL_ARROWS_UP_TO || lens.zoom >= ZOOM_FOR_ARROWS;
+  for (const link of linksToDraw(lens, graph, marked)) {
     const a = edges[2 * link], b = edges[2 * link + 1];
     const plain = negative.size ? none : colouring.of(rank[a] > rank[b] ? a : b);
     const pen = heldOut.has(link) ? heldOutPen : negative.has(link) ? negativePen : plain;
@@ -28,6 +30,23 @@ export function drawEdges(context, lens, { graph, heldOut, colouring, theme, mar
     if (directed) context.fill(arrows[pen]);
   });
   context.globalAlpha = 1;
+}
+
+/**
+ * Of a large graph: the trunk first, as far as it is in sight and long enough to see. So twigs appear
+ * where one drags or zooms to, and a still view does not flicker. Marked nodes keep their links.
+ */
+export function linksToDraw(lens, graph, marked = []) {
+  const { edges, trunkFirst } = graph, { pixels, width, height } = lens;
+  if (!isThinned(graph)) return trunkFirst;
+  const links = [], end = Math.min(trunkFirst.length, MOST_LOOKED_AT);
+  for (let at = 0; at < end && links.length < THINNED_EDGES; at++) {
+    const link = trunkFirst[at], p = pixels[edges[2 * link]], q = pixels[edges[2 * link + 1]];
+    if (Math.abs(p.x - q.x) + Math.abs(p.y - q.y) < SHORTEST) continue;
+    const aside = Math.max(p.x, q.x) < 0 || Math.min(p.x, q.x) > width || Math.max(p.y, q.y) < 0 || Math.min(p.y, q.y) > height;
+    if (!aside) links.push(link);
+  }
+  return links.concat(...marked.map((node) => [...graph.linksAt(node).subarray(0, THINNED_EDGES)]));
 }
 
 /** Past the middle, so that opposite arcs keep an arrow each. */

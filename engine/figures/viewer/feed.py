@@ -10,6 +10,7 @@ from engine.analysis.metrics import METRICS
 from engine.figures import palette
 from engine.figures.viewer.answers import about_node, about_pair
 from engine.figures.wording import describe, number
+from engine.graphs.graph import Graph
 from engine.results import Snapshot
 from engine.runs.job import Job
 from engine.runs.postings import Seat
@@ -20,6 +21,10 @@ from engine.training.schedule import settled_from
 _FINAL = -1
 """The key of a result's last frame; the others go by their epoch."""
 _NEWEST_FRAMES, _CURVE_POINTS = 3, 200
+_NODES_A_MESSAGE = 40_000
+"""Summed over frames. Past it, only each run's very newest frame goes."""
+_REACH_OF_FLOAT32 = 12
+"""√c·r. Out to there, rounding moves a node by less than 0.01/√c."""
 
 
 def encode(
@@ -28,32 +33,38 @@ def encode(
     pair: Sequence[int] | None = None,
     node: int | None = None,
     seat: Seat[Any] | None = None,
+    delivered: set[tuple[int, int]] | None = None,
 ) -> bytes:
     """Each run's newest frames and those `wanted`: a JSON header's length, the header, the arrays.
 
-    Pictures go as float64 normal coordinates, which unlike disk coordinates survive at the rim.
+    Pictures go as normal coordinates, which unlike disk coordinates survive at the rim. A frame in
+    `delivered`, by run and key, goes again only if it is wanted; the set is brought up to date.
     """
     shown = seat or job
     state, runs, described, arrays = shown.state, shown.runs, [], []
+    count = int(np.clip(_NODES_A_MESSAGE // (job.graph.nodes * len(runs)), 1, _NEWEST_FRAMES))
+    delivered = set() if delivered is None else delivered
+    known = delivered.copy()
+    delivered.clear()
     for index, run in enumerate(runs):
         frames = {frame.epoch: frame for frame in run.frames}
         if run.result:
             frames[_FINAL] = frames.pop(run.result.final.epoch)
-        keys = {
-            *list(frames)[-(1 if run.result else _NEWEST_FRAMES) :],
-            *(wanted[index] if index < len(wanted) else ()),
-        }
+        newest = list(frames)[-(1 if run.result else count) :]
+        delivered.update((index, key) for key in newest)
+        keys = {key for key in newest if (index, key) not in known}
+        keys.update(wanted[index] if index < len(wanted) else ())
         sent = {key: frame for key, frame in frames.items() if key in keys}
         described.append(
-            _describe_run(run, is_twin=index > 0)
+            _describe_run(job.graph, run, is_twin=index > 0)
             | {
                 "keys": list(frames),
-                "frames": [_describe_frame(run, *item) for item in sent.items()],
+                "frames": [_describe_frame(job.graph, run, *item) for item in sent.items()],
             }
         )
         for frame in sent.values():
-            arrays += [frame.picture.astype("<f8"), frame.node_errors.astype("<f4")]
-            arrays.append(frame.masses[:1].astype("<f4"))
+            arrays.append(frame.picture.astype("<f8" if _needs_float64(frame) else "<f4"))
+            arrays += [frame.node_errors.astype("<f4"), frame.masses[:1].astype("<f4")]
     header = to_json(
         {
             "job": job.id,
@@ -61,6 +72,7 @@ def encode(
             "replay": job.replay,
             "status": _status(job, state, seat.others if seat else 0),
             "notice": seat.place_in_line if seat else "",
+            "answers": any(wanted),
             "nodes": job.graph.nodes,
             "lastEpoch": max(max(r.result.epochs if r.result else r.spec.epochs for r in runs), 1),
             "runs": described,
@@ -73,6 +85,11 @@ def encode(
     return b"".join([len(header).to_bytes(4, "little"), header, *(a.tobytes() for a in arrays)])
 
 
+def _needs_float64(frame: Snapshot) -> bool:
+    squares = np.einsum("ij,ij->i", frame.picture, frame.picture)
+    return bool(frame.curvature * squares.max() > _REACH_OF_FLOAT32**2 or squares.max() > 1e60)
+
+
 def _status(job: Job, state: str, others: int) -> str:
     if job.replay and (result := job.runs[0].result):
         return f"Replay of a run on {result.device}"
@@ -81,8 +98,8 @@ def _status(job: Job, state: str, others: int) -> str:
     return doing + company
 
 
-def _describe_run(run: RunProgress, *, is_twin: bool) -> dict[str, Any]:
-    count, watched = len(run.history), TASKS[run.spec.task].watched
+def _describe_run(graph: Graph, run: RunProgress, *, is_twin: bool) -> dict[str, Any]:
+    count, watched = len(run.history), TASKS[run.spec.task].watched_on(graph)
     epochs = np.linspace(0, count - 1, min(count, _CURVE_POINTS)).round().astype(int)
     train, val = run.history[epochs].T.tolist()
     return {
@@ -96,10 +113,11 @@ def _describe_run(run: RunProgress, *, is_twin: bool) -> dict[str, Any]:
     }
 
 
-def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, Any]:
+def _describe_frame(graph: Graph, run: RunProgress, key: int, frame: Snapshot) -> dict[str, Any]:
     task, remarks = TASKS[run.spec.task], []
     scores = frame.fit.scores
-    shown = dict.fromkeys([task.watched, *task.metrics, *{"r2", "direction"} & set(scores)])
+    listed = dict.fromkeys([task.watched_on(graph), *task.metrics, "r2", "direction"])
+    shown = [name for name in listed if scores.get(name) is not None]
     if frame.projection_error is not None:
         remarks.append(
             f"Projection of {frame.dims} dimensions, distances off by {frame.projection_error:.0%}"
@@ -126,6 +144,7 @@ def _describe_frame(run: RunProgress, key: int, frame: Snapshot) -> dict[str, An
         "epoch": frame.epoch,
         "curvature": frame.curvature,
         "head": frame.head,
+        "precise": _needs_float64(frame),
         "massCount": frame.masses[:1].size,
         "projected": frame.projection_error is not None,
         "part": "Test" if key == _FINAL else "Validation",

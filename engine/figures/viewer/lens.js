@@ -1,6 +1,6 @@
 // One panel's way of looking at its plane: where its focus is, and how far it is zoomed in.
 
-import { between, diskRadius, focusShowing, length, negated, toDisk, toNormal, translate } from "./geometry.js";
+import { between, diskRadius, focusShowing, length, negated, toDisk, toNormal, translate, trueRadius } from "./geometry.js";
 
 const ORIGIN = { x: 0, y: 0 };
 const GLIDE_MS = 550, MOST_ZOOM = 1e5, MARGIN = 6, NEAREST_TO_RIM = 0.995, LEAST_LENSING = 0.12;
@@ -20,19 +20,21 @@ export class Lens {
 
   /** Take in a frame. Afterwards `seen` has each node's disk coordinates about the focus. */
   look({ curvature: c, position }, graph, { width, height }, trueRadii, now) {
-    Object.assign(this, { c, trueRadii });
-    const normal = graph.names.map((_, node) => position(node));
+    Object.assign(this, { c, trueRadii, width, height });
     const { node, point } = this.#target;
-    this.focus = toDisk(c, point ?? normal[node]);
+    this.focus = toDisk(c, point ?? position(node));
     if (this.#glide) {
       const t = Math.max((now - this.#glide.began) / GLIDE_MS, 0);
       if (t < 1) this.focus = between(c, toDisk(c, this.#glide.from), this.focus, t * t * (3 - 2 * t));
       else this.#glide = null;
     }
-    const back = negated(this.focus);
-    this.seen = normal.map((v) => translate(c, back, toDisk(c, v)));
+    // The same objects serve every frame: making new ones would cost more than the geometry does.
+    if (this.seen?.length !== graph.size) {
+      [this.seen, this.pixels] = [0, 1].map(() => Array.from({ length: graph.size }, () => ({ x: NaN, y: NaN })));
+    }
+    const furthest = see(this.seen, position, c, negated(this.focus));
 
-    this.reach = normal.reduce((most, v) => Math.max(most, length(v)), c && !trueRadii ? graph.radius / 2 : 1e-3);
+    this.reach = Math.max(furthest, c && !trueRadii ? graph.radius / 2 : 1e-3);
     this.rim = trueRadii || !c ? Infinity : 1 / Math.sqrt(c);
     // A graph that is small beside the disk is framed by itself; otherwise the whole disk shows.
     const needed = trueRadii ? this.reach : diskRadius(c, this.reach);
@@ -41,12 +43,14 @@ export class Lens {
     this.size = Math.min(width, height) / 2 - MARGIN;
     this.unit = (this.zoom * this.size) / framed;
     this.middle = { x: width / 2 + this.shift.x, y: height / 2 + this.shift.y };
-    this.pixels = this.seen.map((p) => this.toPixels(p));
+    this.seen.forEach((p, node) => this.toPixels(p, this.pixels[node]));
   }
 
-  toPixels(seen) {
-    const p = this.trueRadii ? toNormal(this.c, seen) : seen;
-    return { x: this.middle.x + p.x * this.unit, y: this.middle.y - p.y * this.unit };
+  toPixels(seen, pixel = { x: NaN, y: NaN }) {
+    const radius = this.trueRadii && length(seen), unit = radius ? (this.unit * trueRadius(this.c, radius)) / radius : this.unit;
+    pixel.x = this.middle.x + seen.x * unit;
+    pixel.y = this.middle.y - seen.y * unit;
+    return pixel;
   }
 
   /** The radius in pixels of the circle at true distance r from the focus. */
@@ -102,4 +106,17 @@ export class Lens {
     const inside = Math.min(((1 - (1 - NEAREST_TO_RIM) / this.zoom) * this.rim) / length(p), 1);
     return { x: p.x * inside, y: p.y * inside };
   }
+}
+
+/** Fills `seen` with the nodes' disk coordinates, moved by `back`. Gives the greatest true radius. */
+function see(seen, position, c, back) {
+  let furthest = 0;
+  for (let node = 0; node < seen.length; node++) {
+    const v = position(node), r = length(v), shrink = r && diskRadius(c, r) / r;
+    const { x, y } = translate(c, back, { x: v.x * shrink, y: v.y * shrink });
+    seen[node].x = x;
+    seen[node].y = y;
+    if (r > furthest) furthest = r;
+  }
+  return furthest;
 }

@@ -62,21 +62,21 @@ export class Panel {
   }
 
   /** How far apart two nodes are: in the full space where the engine has said, else as drawn. */
-  describePair(pair, { distance: inFullSpace, chances } = {}, directed) {
+  describePair(pair, { distance: inFullSpace, chances } = {}, directed, unit = "hops") {
     const { projected, head } = this.moment.frame;
     const drawn = distance(this.lens.c, ...pair.map((node) => this.lens.seen[node]));
     const full = projected ? (this.moment.isNewest ? inFullSpace : undefined) : drawn;
     if (full === undefined) return `${figure(drawn)} as projected`;
     const [there, back] = this.moment.isNewest && chances ? chances.map(figure) : [];
     const link = there && (directed ? `p(→) ${there} against p(←) ${back}` : `p(edge) ${there}`);
-    const asides = [head && `predicts ${figure(head[0] * full + head[1])} hops`, link, projected && `${figure(drawn)} as projected`].filter(Boolean);
+    const asides = [head && `predicts ${figure(head[0] * full + head[1])} ${unit}`, link, projected && `${figure(drawn)} as projected`].filter(Boolean);
     return asides.length ? `${figure(full)} (${asides.join("; ")})` : figure(full);
   }
 
   #nodeNear(pixel) {
     let nearest = null, least = NEAR_PIXELS;
     this.lens.pixels.forEach(({ x, y }, node) => {
-      const apart = Math.hypot(x - pixel.x, y - pixel.y);
+      const apart = Math.sqrt((x - pixel.x) ** 2 + (y - pixel.y) ** 2);
       if (apart < least) [nearest, least] = [node, apart];
     });
     return nearest;

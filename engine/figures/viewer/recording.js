@@ -29,7 +29,8 @@ export class Recording {
     });
     if (this.newest !== before) {
       this.arrivals += this.#frames[0].filter((frame) => frame.epoch > before).length;
-      this.#chase = { from: this.epoch, began: now, lasts: Math.min((now - this.#chase.began) * 1.2, 400) };
+      const longest = message.state === "training" ? 2000 : 400;
+      this.#chase = { from: this.epoch, began: now, lasts: Math.min((now - this.#chase.began) * 1.2, longest) };
     }
   }
 
@@ -46,9 +47,10 @@ export class Recording {
   /** For each run, the keys of frames that could be shown now and have not arrived. */
   get missing() {
     return (this.latest?.runs ?? []).map((run, index) => {
-      if (!run.ended && this.mode === "follow" && this.latest.state === "training") return [];
       const held = new Set(this.#frames[index].map((frame) => frame.key));
-      return run.keys.filter((key) => !held.has(key));
+      const following = !run.ended && this.mode === "follow" && this.latest.state === "training";
+      const needed = [...run.keys.slice(-1), ...(following ? [] : run.keys.slice(0, -1))];
+      return needed.filter((key) => !held.has(key));
     });
   }
 
@@ -104,7 +106,7 @@ export function decode(bytes) {
     return values;
   };
   for (const frame of message.runs.flatMap((run) => run.frames)) {
-    frame.picture = take(Float64Array, 2 * message.nodes);
+    frame.picture = take(frame.precise ? Float64Array : Float32Array, 2 * message.nodes);
     frame.errors = take(Float32Array, message.nodes);
     frame.masses = take(Float32Array, frame.massCount);
   }

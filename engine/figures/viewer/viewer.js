@@ -1,15 +1,18 @@
 // The whole view: toolbar, disks, timeline and charts. It draws and navigates, and measures nothing
 // but the two points that a user picks.
 
-import { setText, Surface } from "./canvas.js";
+import { rounded, setText, Surface } from "./canvas.js";
 import { chartsFor } from "./charts.js";
-import { colouring, errorScale, firstColouring } from "./colours.js";
-import { Graph } from "./graph.js";
+import { colouring, errorScale, firstColouring, targetScale } from "./colours.js";
+import { isThinned } from "./edges.js";
+import { Graph, unpack } from "./graph.js";
 import { Panel } from "./panel.js";
 import { decode, Recording } from "./recording.js";
 
 const HINT = "Drag to move through the space, scroll to zoom, click to centre. Shift-click two nodes to measure.";
 const ASK_AGAIN_MS = 1500, SMALLEST_PANEL = 40;
+/** Summed over frames. A long replay comes in parts, so that the page stays quick. */
+const NODES_AN_ANSWER = 200000;
 
 export class Viewer {
   /** Pictures drawn so far. */
@@ -67,15 +70,17 @@ export class Viewer {
       this.#pick([]);
     }
     this.part("by-label").disabled = !scene.task.labelNames.length;
+    this.part("by-target").hidden = !scene.task.targets;
     if (scene.graph.digest !== this.scene?.graph.digest || scene.task.target !== this.scene.task.target) {
       this.part("colour").value = firstColouring(this.graph, scene.task);
     }
     if (scene.job !== this.scene?.job) {
       this.recording = new Recording(scene.job);
+      setText(this.part("notice"), "");
       const elements = Array.from({ length: scene.runs }, () => this.part("panel-template").content.firstElementChild.cloneNode(true));
       this.part("panels").replaceChildren(...elements);
       this.panels = elements.map((element) => new Panel(element, this));
-      this.heldOut = new Set(scene.task.heldOut);
+      this.heldOut = new Set(unpack(scene.task.heldOut));
       this.part("charts").replaceChildren();
       this.#charts = chartsFor(scene).map((chart) => this.#mount(chart));
     }
@@ -94,6 +99,7 @@ export class Viewer {
   receive(bytes) {
     const message = decode(bytes);
     if (message.job !== this.recording?.job) return;
+    if (message.answers || !this.recording.latest) this.#asked = 0;
     this.recording.receive(message, performance.now());
     setText(this.part("status"), message.status);
     setText(this.part("notice"), message.notice);
@@ -160,7 +166,8 @@ export class Viewer {
     const wantsFrames = !latest || missing.some((keys) => keys.length);
     const node = this.#studied;
     if (wantsFrames || (pair && String(pair) !== String(latest.pair?.nodes)) || (node !== null && node !== latest.around?.node)) {
-      this.ask({ job, frames: missing, pair, node });
+      const most = Math.ceil(NODES_AN_ANSWER / this.graph.size / this.panels.length);
+      this.ask({ job, frames: missing.map((keys) => keys.slice(0, most)), pair, node });
       this.#asked = now;
     }
   }
@@ -186,6 +193,7 @@ export class Viewer {
         ...[
           this.heldOut.size && ["held-out edge", theme.text, "line"],
           graph.negative.size && ["negative arc", theme.accent, "line"],
+          isThinned(graph) && ["edges thinned (zoom for more)", this.scene.palette.missing, "line"],
           moments[0].frame.masses.length && ["size shows mass", this.scene.palette.missing],
         ].filter(Boolean),
       ],
@@ -230,18 +238,19 @@ export class Viewer {
   }
 
   #readout(pair, moments) {
-    const { names, depths } = this.graph, { task } = this.scene, node = this.#hovered;
+    const { names, depths, unit } = this.graph, { task } = this.scene, node = this.#hovered;
     if (pair) {
       const { runs, pair: measured } = this.recording.latest;
       const known = String(measured?.nodes) === String(pair) ? measured.runs : [];
-      const hops = this.#path ? `${this.#path.length - 1} hops in the graph (solid)` : "no path in the graph";
-      const spans = this.panels.map((panel, at) => `${runs[at].geometry} ${panel.describePair(pair, known[at], this.graph.directed)}`);
-      return `${names[pair[0]]} to ${names[pair[1]]}: ${hops}. Geodesic (dashed): ${spans.join(", ")}.`;
+      const way = this.#path ? `${rounded(this.#path.distance, unit === "hops" ? 9 : 3)} ${unit} in the graph (solid)` : "no path in the graph";
+      const spans = this.panels.map((panel, at) => `${runs[at].geometry} ${panel.describePair(pair, known[at], this.graph.directed, unit)}`);
+      return `${names[pair[0]]} to ${names[pair[1]]}: ${way}. Geodesic (dashed): ${spans.join(", ")}.`;
     }
     if (node !== null) {
-      const { words } = errorScale(this.graph, task), label = task.labelNames[task.labels[node]];
+      const { words } = errorScale(this.graph, task), label = task.labelNames[unpack(task.labels)[node]];
+      const targets = task.targets && targetScale(task), target = Number.isFinite(targets?.values[node]) && `target ${targets.words(targets.values[node])}`;
       const errors = moments.map(({ frame }) => frame.errors[node]).filter(Number.isFinite).map(words).join(" and ");
-      const facts = [...new Set([names[node], depths[node] >= 0 && `depth ${depths[node]}`, label]), errors];
+      const facts = [...new Set([names[node], depths[node] >= 0 && `depth ${depths[node]}`, label]), target, errors];
       return facts.filter(Boolean).join(" · ");
     }
     if (this.#picked.length) return `From ${names[this.#picked[0]]}: now pick a second node.`;
