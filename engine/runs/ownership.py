@@ -3,6 +3,7 @@
 import hashlib
 import ipaddress
 import shutil
+import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,6 +13,9 @@ from engine.errors import InputError
 from engine.graphs.graph import Graph
 from engine.results import RunResult
 from engine.runs.store import Store
+
+_claiming = threading.Lock()
+"""So that of two viewers who store the same thing at once, only one is its maker."""
 
 
 def is_private(address: str | None, host_names: Sequence[str]) -> bool:
@@ -47,9 +51,14 @@ class Rights:
 
     def keep_upload(self, graph: Graph) -> None:
         """Store the graph, as this viewer's. Raises OSError if the store cannot be written."""
-        made = self.in_class and not self._stored(graph.digest)
-        self.store.save_graph(graph)
-        self._record("graphs", graph.digest, made=made)
+        with _claiming:
+            made = self.in_class and all(
+                g.digest != graph.digest for g in self.store.graphs().items
+            )
+            if made:
+                self.forget_graph(graph.digest)  # It may have been deleted on the command line.
+            self.store.save_graph(graph)
+            self._record("graphs", graph.digest, made=made)
 
     def record_run(self, run_id: str, *, made: bool = True) -> None:
         """Without `made`, the viewer asked for a run that was stored, and may only see it."""
@@ -98,13 +107,6 @@ class Rights:
         """A hash, so that a copy of the store holds nobody's cookie."""
         return hashlib.sha256(str(self.secret).encode()).hexdigest()[:32]
 
-    def _stored(self, digest: str) -> bool:
-        try:
-            self.store.load_graph(digest)
-        except InputError:
-            return False
-        return True
-
     def _folder(self, kind: str, item: str) -> Path:
         # An item's name may come from a URL.
         plain = item.isascii() and item.isalnum() and len(item) <= 64
@@ -131,13 +133,14 @@ class ClassStore(Store):
 
     def save(self, graph: Graph, result: RunResult) -> None:
         makers, run_id = list(self.makers), result.run_id
-        try:
-            stored = self.load(run_id).status
-        except InputError:
-            stored = None
-            Rights(self).forget_run(run_id)  # It may have been deleted on the command line.
-        made = stored is None or (stored == "stopped" and result.status != "stopped")
-        if made or any(rights.may_delete_run(run_id) for rights in makers):
-            super().save(graph, result)
-        for rights in makers:
-            rights.record_run(run_id, made=made)
+        with _claiming:
+            try:
+                stored = self.record(run_id).status
+            except InputError:
+                stored = None
+                Rights(self).forget_run(run_id)  # It may have been deleted on the command line.
+            made = stored is None or (stored == "stopped" and result.status != "stopped")
+            if made or any(rights.may_delete_run(run_id) for rights in makers):
+                super().save(graph, result)
+            for rights in makers:
+                rights.record_run(run_id, made=made)
