@@ -51,14 +51,22 @@ def sweep(
     device: str = "auto",
     again: bool = False,
     progress: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> SweepResult:
-    """Train every combination that the store lacks. Like runs train as one stack."""
+    """Train every combination that the store lacks, on all cores or GPUs, or at a Dask `scheduler`.
+
+    The runs are cut into stacks for so many `workers`, by default all that there are.
+    """
     graph = _as_graph(graph)
     specs = sweep_specs(
         graph, spec or RunSpec(), curvatures=curvatures, seeds=seeds, models=models, dims=dims,
         noises=noises, gammas=gammas,
     )  # fmt: skip
-    job = Job(graph, specs, device=device, again=again, watching=Watching(frames=SWEEP_FRAMES))
+    job = Job(
+        graph, specs, device=device, again=again, watching=Watching(frames=SWEEP_FRAMES),
+        workers=workers, scheduler=scheduler,
+    )  # fmt: skip
     return SweepResult(_finish(job, progress=progress))
 
 

@@ -1,4 +1,4 @@
-"""A set of runs that train in a background thread, or come from the store."""
+"""A set of runs that train in the background, or come from the store."""
 
 import atexit
 import threading
@@ -6,47 +6,36 @@ import time
 import uuid
 import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from functools import partial
 from typing import Literal
 
-import torch
-
-from engine.errors import InputError
 from engine.graphs.graph import Graph
 from engine.results import RunResult
 from engine.runs.controls import Controls
-from engine.runs.planning import Wave, plan_waves
+from engine.runs.crew import Crew, attempt
+from engine.runs.job_plan import JobPlan
+from engine.runs.messages import Order, Outcome, Watching
+from engine.runs.planning import Wave
 from engine.runs.progress import RunProgress
-from engine.runs.store import Store, run_id
-from engine.runs.trainee import Trainee
+from engine.runs.shift import Shift
+from engine.runs.store import Store
+from engine.runs.tally import Tally
 from engine.spec import RunSpec
-from engine.training.device import choose_device, cpu_tuned_for, device_name
-from engine.training.memory import estimate_memory
 from engine.training.resolve import resolve
 
 JobState = Literal["ready", "training", "paused", "done", "stopped", "failed"]
 
-_WATCHED_SECONDS = 2.0
-_WATCHING_SHARE = 0.15
-"""Of the time, that frames on request may take."""
-
-
-@dataclass(frozen=True)
-class Watching:
-    """How closely a job is watched. None of it changes a result."""
-
-    frames: int = 40
-    """Snapshots spread evenly over the epochs, for replays."""
-    interval: float = 1.0
-    """Seconds between further snapshots, while somebody asks for them."""
-    least_seconds: float = 0.0
-    """Hold training back so that it lasts this long and the eye can follow."""
+_WATCHED_SECONDS, _NEWS_SECONDS = 2.0, 0.05
+_RUN_AND_TWIN = 2
 
 
 class Job:
     """Building one checks everything and starts nothing; `start` or `wait` does.
 
-    With `again`, stored runs are trained afresh.
+    With `again`, stored runs are trained afresh. A sweep is cut for so many `workers`: by default
+    this machine's cores or GPUs, or the workers of the Dask `scheduler` at that address.
     """
 
     def __init__(
@@ -58,28 +47,23 @@ class Job:
         store: Store | None = None,
         again: bool = False,
         watching: Watching | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
     ) -> None:
         self.id = uuid.uuid4().hex
         self.graph, self.store = graph, store or Store.default()
         self.watching = watching or Watching()
         self.controls = Controls()
-        self._device = choose_device(device)
-        self.device_name = device_name(self._device)
 
-        resolved = dict.fromkeys(resolve(graph, spec) for spec in specs)
-        self._runs = {spec: RunProgress(run_id(graph, spec), spec) for spec in resolved}
-        for spec, run in self._runs.items():
-            if not again and (stored := self.store.finished(run.run_id)):
-                self._runs[spec] = RunProgress.of(replace(stored, graph_name=graph.name))
-        missing = [spec for spec, run in self._runs.items() if run.result is None]
-        self.replay = not missing
+        resolved = list(dict.fromkeys(resolve(graph, spec) for spec in specs))
+        self._tally = Tally(graph, resolved, self.store, again=again)
+        self.replay = not self._tally.missing
         """Whether every run came from the store."""
-        self._waves = plan_waves(graph, missing, self._device)
-        self._epochs_taken = dict.fromkeys(missing, 0)
+        live = len(resolved) <= _RUN_AND_TWIN
+        self._plan = JobPlan(graph, self._tally.missing, device, workers, scheduler, live=live)
+        self.device_name = self._plan.name
 
         self.error: Exception | None = None
-        self.store_problem: str | None = None
-        """Why a result could not be kept. The result itself is still here."""
         self._keep_unfinished, self._watched_until = True, 0.0
         self._thread = threading.Thread(target=self._work, name="hyperlens-training", daemon=True)
         self._ended = threading.Event()
@@ -88,7 +72,12 @@ class Job:
 
     @property
     def runs(self) -> list[RunProgress]:
-        return list(self._runs.values())
+        return self._tally.runs
+
+    @property
+    def store_problem(self) -> str | None:
+        """Why a result could not be kept. The result itself is still here."""
+        return self._tally.store_problem
 
     @property
     def state(self) -> JobState:
@@ -112,12 +101,7 @@ class Job:
 
     @property
     def fraction_done(self) -> float:
-        total = sum(spec.epochs for spec in self._epochs_taken)
-        taken = sum(
-            spec.epochs if self._runs[spec].result else min(epochs, spec.epochs)
-            for spec, epochs in self._epochs_taken.items()
-        )
-        return taken / total if total else 1.0
+        return self._tally.fraction_done
 
     def start(self) -> "Job":
         with _starting:
@@ -152,57 +136,69 @@ class Job:
 
     def _work(self) -> None:
         try:
-            for wave in self._waves:
-                if not self.controls.stopped:
-                    with cpu_tuned_for(estimate_memory(self.graph, wave[0], self._device)):
-                        self._train(wave)
-        except (torch.OutOfMemoryError, MemoryError):
-            self.error = InputError("Memory ran out. Train fewer runs at once, or a smaller model.")
+            if self._plan.crew:
+                self._oversee(self._plan.crew())
+            else:
+                self._train_here()
+            self._tally.check_memory_sufficed()
         except Exception as error:  # Handed to whoever watches; a thread has nobody to raise it to.
             self.error = error
         finally:
             self._ended.set()
 
-    def _train(self, wave: Wave) -> None:
-        trainees = [Trainee(self.graph, specs, self._runs, self._device) for specs in wave]
-        epochs = max(trainee.stack.spec.epochs for trainee in trainees)
-        stride = max(epochs // self.watching.frames, 1)
-        epoch, frame_due, turn_due = 0, 0.0, 0.0
+    def _order(self) -> Order:
+        if self.controls.stopped:
+            return Order("stop" if self._keep_unfinished else "discard")
+        watched = time.perf_counter() < self._watched_until
+        return Order("go", self.watching.interval if watched else None)
 
-        def take_snapshots() -> None:
-            nonlocal frame_due
-            began = time.perf_counter()
-            for trainee in trainees:
-                trainee.take_snapshots()
-            cost = time.perf_counter() - began
-            frame_due = began + max(self.watching.interval, cost / _WATCHING_SHARE)
+    def _train_here(self) -> None:
+        waves = list(self._plan.waves)
+        while waves and not self.controls.stopped:
+            wave = waves.pop(0)
+            outcome = attempt(partial(self._train_epoch_by_epoch, wave))
+            waves[:0] = self._tally.left_of(wave, outcome)
 
-        while trainees:
-            overdue = epoch == 0 or epoch - trainees[0].last_frame_epoch >= stride
-            if overdue or frame_due <= time.perf_counter() < self._watched_until:
-                take_snapshots()
-            self.controls.rest(turn_due - time.perf_counter())
-            if not self.controls.await_turn(before_pause=take_snapshots):
-                break
-            turn_due = time.perf_counter() + self.watching.least_seconds / epochs
-            epoch += 1
-            for trainee in trainees:
-                self._keep(trainee.advance())
-                self._epochs_taken.update(dict.fromkeys(trainee.stack.specs, epoch))
-            trainees = [trainee for trainee in trainees if trainee.unfinished]
-        for trainee in trainees if self._keep_unfinished else []:
-            self._keep(trainee.stop())
+    def _train_epoch_by_epoch(self, wave: Wave) -> Outcome:
+        shift = Shift(self.graph, self._plan.assignment(wave, self.watching), self._plan.device)
+        turn_due = 0.0
 
-    def _keep(self, results: list[RunResult]) -> None:
-        for result in results:
-            self._runs[result.spec] = RunProgress.of(result)
-            try:
-                self.store.save(self.graph, result)
-            except OSError as error:
-                self.store_problem = (
-                    f"The result could not be stored in {self.store.folder} ({error.strerror}). "
-                    "Set HYPERLENS_CACHE to a folder that can be written."
-                )
+        def look() -> None:
+            shift.look()
+            self._tally.hear(shift.news())
+
+        with shift.set_up():
+            while shift.unfinished:
+                if shift.frame_is_due(self._order().interval):
+                    look()
+                self.controls.rest(turn_due - time.perf_counter())
+                if self.controls.await_turn(before_pause=look):
+                    turn_due = time.perf_counter() + self.watching.least_seconds / shift.epochs
+                    shift.advance()
+                elif self._keep_unfinished:
+                    shift.stop()
+                else:
+                    break
+                self._tally.hear(shift.news())
+        return "over"
+
+    def _oversee(self, crew: Crew) -> None:
+        """Pass orders on, and take the news in. Nothing reaches `runs` during a pause."""
+        waves, pending = list(self._plan.waves), dict[Future[Outcome], Wave]()
+        with closing(crew):
+            while waves or pending:
+                going = self.controls.await_turn(before_pause=lambda: crew.tell(Order("hold")))
+                crew.tell(self._order())
+                for wave in waves if going else []:
+                    pending[crew.submit(self._plan.assignment(wave, self.watching))] = wave
+                for future, wave in [] if going else list(pending.items()):
+                    if not (self._keep_unfinished and self._tally.begun(wave)) and future.cancel():
+                        del pending[future]
+                waves, done = [], wait(pending, _NEWS_SECONDS, FIRST_COMPLETED).done
+                for news in crew.news():
+                    self._tally.hear(news)
+                for future in done:
+                    waves += self._tally.left_of(pending.pop(future), crew.outcome(future))
 
 
 _starting = threading.Lock()

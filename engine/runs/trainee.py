@@ -1,4 +1,4 @@
-"""One stack inside a job: steps it, and turns its state into progress and results."""
+"""One stack inside a job: steps it, and turns its state into news."""
 
 import time
 from collections.abc import Sequence
@@ -7,7 +7,8 @@ import torch
 
 from engine.graphs.graph import Graph
 from engine.results import RunResult, Status
-from engine.runs.progress import RunProgress
+from engine.runs.messages import Glimpse
+from engine.runs.store import run_id
 from engine.spec import RunSpec
 from engine.training.device import device_name
 from engine.training.observer import Observer, advice_after_divergence
@@ -23,28 +24,21 @@ _STATUS: dict[State, Status] = {
 
 
 class Trainee:
-    def __init__(
-        self,
-        graph: Graph,
-        specs: Sequence[RunSpec],
-        progress: dict[RunSpec, RunProgress],
-        device: torch.device,
-    ) -> None:
-        self._graph, self._progress = graph, progress
+    def __init__(self, graph: Graph, specs: Sequence[RunSpec], device: torch.device) -> None:
+        self._graph, self.ids = graph, [run_id(graph, spec) for spec in specs]
         self.stack = Stack(graph, specs, device)
         self._observer = Observer(graph, self.stack)
         self._seconds = 0.0
         self.unfinished = list(range(len(specs)))
-        self.last_frame_epoch = 0
 
-    def take_snapshots(self) -> None:
+    def glimpses(self) -> list[Glimpse]:
         began = time.perf_counter()
         history = self.stack.history()  # Waits for the steps that the device still has queued.
         self._seconds += time.perf_counter() - began
-        for run, (frame, points) in self._observer.snapshots(self.unfinished).items():
-            spec = self.stack.specs[run]
-            self._progress[spec] = self._progress[spec].with_frame(frame, points, history[run])
-        self.last_frame_epoch = self.stack.epoch
+        return [
+            Glimpse(self.ids[run], frame, points, history[run])
+            for run, (frame, points) in self._observer.snapshots(self.unfinished).items()
+        ]
 
     def advance(self) -> list[RunResult]:
         """Take one epoch, and give the results of runs that are found to have ended."""
@@ -60,22 +54,23 @@ class Trainee:
         return self._conclude(self.unfinished)
 
     def _conclude(self, runs: list[int]) -> list[RunResult]:
+        """Each result has its last frame alone. The job holds the earlier ones."""
         ledger, results = self.stack.ledger(), []
         for run, outcome in self._observer.outcomes(runs).items():
             spec, status = self.stack.specs[run], _STATUS[ledger[run][0]]
-            progress, diverged = self._progress[spec], status == "diverged"
+            diverged = status == "diverged"
             results.append(
                 RunResult(
-                    run_id=progress.run_id,
+                    run_id=self.ids[run],
                     status=status,
                     spec=spec,
                     graph_name=self._graph.name,
                     graph_digest=self._graph.digest,
                     device=device_name(self.stack.device),
-                    stack=[self._progress[member].run_id for member in self.stack.specs],
+                    stack=list(self.ids),
                     train_seconds=self._seconds,
                     advice=advice_after_divergence(spec, outcome["epochs"]) if diverged else None,
-                    frames=progress.frames_until(outcome.pop("final")),
+                    frames=(outcome.pop("final"),),
                     **outcome,
                 )
             )

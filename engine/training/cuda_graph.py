@@ -10,18 +10,21 @@ _capturing = threading.Lock()  # CUDA allows a process one capture at a time.
 
 
 class Captured:
-    """Calls `step` as it is a few times, which sets up its lazy state, and then replays it."""
+    """Calls `step` as it is a few times, which sets up its lazy state, and then replays it.
 
-    def __init__(self, step: Callable[[], None], generators: Sequence[torch.Generator]) -> None:
-        self._step, self._generators = step, generators
+    It keeps no hold on `step`, so that a stack's memory is freed as soon as the stack is let go.
+    """
+
+    def __init__(self, generators: Sequence[torch.Generator]) -> None:
+        self._generators = generators
         self._stream = torch.cuda.Stream()
         self._calls = 0
         self._graph: torch.cuda.CUDAGraph | None = None
 
-    def __call__(self) -> None:
+    def __call__(self, step: Callable[[], None]) -> None:
         self._calls += 1
         if self._calls <= _WARM_UP_STEPS:
-            self._on_own_stream(self._step)
+            self._on_own_stream(step)
             return
         if self._graph is None:
             self._graph = torch.cuda.CUDAGraph()
@@ -33,7 +36,7 @@ class Captured:
                     self._graph, stream=self._stream, capture_error_mode="thread_local"
                 ),
             ):
-                self._step()
+                step()
         self._graph.replay()
 
     def _on_own_stream(self, work: Callable[[], None]) -> None:

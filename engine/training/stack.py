@@ -1,5 +1,6 @@
 """The training loop: many runs along one tensor axis, each with its own stop and checkpoint."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
@@ -59,11 +60,8 @@ class Stack:
         self._parameters = [parameter.data for parameter in self.network.parameters()]
         self._kept = [parameter.clone() for parameter in self._parameters]
         self._ahead: tuple[Tensor, Space] | None = None
-        self._advance = (
-            Captured(self._step, self.network.randomness.for_dropout)
-            if device.type == "cuda"
-            else self._step
-        )
+        generators = self.network.randomness.for_dropout
+        self._call = Captured(generators) if device.type == "cuda" else operator.call
 
     @property
     def exhausted(self) -> bool:
@@ -73,7 +71,7 @@ class Stack:
     def step(self) -> None:
         """Evaluate the present weights, then update them."""
         self.network.draw_examples()
-        self._advance()
+        self._call(self._step)
         self._optimiser.step_on_manifolds(float(self._rates[self.epoch]))
         self.epoch += 1
 

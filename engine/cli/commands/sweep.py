@@ -45,6 +45,12 @@ def sweep(
     control: Control = False,
     others: Others = None,
     device: DeviceName = "auto",
+    workers: Annotated[
+        int | None, Option(help="Cut the runs for so many, and use no more.", show_default="all")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster at this address.")
+    ] = None,
     again: Again = False,
     as_json: AsJson = False,
 ) -> None:
@@ -67,7 +73,8 @@ def sweep(
     began = time.perf_counter()
     result = api.sweep(
         loaded, spec, curvatures=curvatures, seeds=seeds, models=models, dims=dims,
-        noises=noises, gammas=gammas, device=device, again=again, progress=True,
+        noises=noises, gammas=gammas, device=device, again=again, progress=True, workers=workers,
+        scheduler=scheduler,
     )  # fmt: skip
     tables.print_remarks(loaded, result.runs[-1].spec)
     if as_json:
