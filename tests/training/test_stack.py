@@ -4,21 +4,25 @@ import numpy as np
 import pytest
 import torch
 
+from engine import InputError, RunSpec
 from engine.graphs.catalogue import load_named
 from engine.graphs.graph import Graph
 from engine.models import MODELS
+from engine.runs.planning import alike
 from engine.tasks import TASKS
-from engine.training.stack import State
-from tests.helpers import assert_alike, gentle, network_of, outcome, plain, signed, trained
+from engine.training.resolve import resolve
+from engine.training.stack import Stack, State
+from tests.helpers import CPU, assert_alike, gentle, network_of, outcome, plain, signed, trained
 
-CURVED = [name for name, kind in MODELS.items() if kind.curved]
 CELLS = [(task, model) for task in TASKS for model, kind in MODELS.items() if kind.serves(task)]
 
 
 def assert_finite(network):
     network.draw_examples()
     loss, stress = network(None)
-    loss.backward()
+    network.zero_grad()
+    loss.sum().backward()
+    assert loss.isfinite().all()
     assert stress.isfinite().all()
     assert all(p.grad.isfinite().all() for p in network.parameters() if p.grad is not None)
 
@@ -41,11 +45,24 @@ def test_a_stacked_run_matches_its_solo_run(small_tree, task, model):
         assert not np.allclose(together[0], together[1], rtol=1e-3)
 
 
-@pytest.mark.parametrize("model", CURVED)
-@pytest.mark.parametrize("dim", [1, 2, 16, 64])
-@pytest.mark.parametrize("c", [0, 1e-8, 1e-4, 1, 100, "learn"])
-def test_losses_and_gradients_are_finite(small_tree, model, dim, c):
-    assert_finite(network_of(small_tree, model=model, dim=dim, curvature=c))
+@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("model", MODELS)
+def test_every_dim_and_curvature_is_finite_or_refused_with_the_reason(small_tree, task, model):
+    graph = signed(small_tree) if task == "sp" else small_tree
+    specs = [
+        RunSpec(task=task, model=model, dim=dim, curvature=c, epochs=2)
+        for dim in (1, 2, 16, 128)
+        for c in (0, 1e-8, 1e-4, 1, 100, "learn")
+    ]
+    if (task, model) not in CELLS:
+        for spec in specs:
+            with pytest.raises(InputError, match=f"{model} serves only pdp, lp, not {task}"):
+                resolve(graph, spec)
+        return
+    for group in alike(dict.fromkeys(resolve(graph, spec) for spec in specs)):
+        stack = Stack(graph, group, CPU)
+        stack.step()  # Biases start at zero, so the second step is the telling one.
+        assert_finite(stack.network)
 
 
 @pytest.mark.parametrize(("task", "model"), CELLS)
