@@ -7,6 +7,7 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
+import dask
 import psutil
 import pytest
 from distributed import Client, LocalCluster
@@ -138,6 +139,10 @@ def test_a_scheduler_that_is_gone_is_named(own_cluster, small_tree, monkeypatch)
     gone = own_cluster.scheduler_address
     job = Job(small_tree, two_stacks(small_tree, 100_000), scheduler=gone).start()
     wait_until(lambda: job.fraction_done)
+    # Or the worker would look for it for half a minute.
+    monkeypatch.setitem(dask.config.get("distributed.comm.timeouts"), "connect", "0.2s")
+    for worker in own_cluster.workers.values():
+        worker.rpc.timeout = 0.2
     own_cluster.sync(own_cluster.scheduler.close)
     with pytest.raises(InputError, match="has stopped answering"):
         job.wait()
