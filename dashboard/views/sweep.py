@@ -1,4 +1,4 @@
-"""Which curvature? And does the answer hold as the features change?"""
+"""Which curvature and dimension? And does the answer hold as the features change?"""
 
 from functools import partial
 from typing import Any
@@ -8,44 +8,51 @@ import streamlit as st
 from dashboard.widgets import settings
 from dashboard.widgets.choices import Choices
 from dashboard.widgets.dataset import dataset_control
-from dashboard.widgets.jobs import current_job, keep_in_step, show_problems, transport_buttons
+from dashboard.widgets.jobs import (
+    current_job,
+    is_busy,
+    keep_in_step,
+    show_problems,
+    transport_buttons,
+)
 from dashboard.widgets.messages import as_text, refusals
-from dashboard.widgets.sweep_results import show_curve, show_table
+from dashboard.widgets.sweep_controls import chosen_lists, sweep_controls
+from dashboard.widgets.sweep_picks import PICKS, choose, chosen_pick, view_control
+from dashboard.widgets.sweep_results import show_command, show_exploration, show_table
+from dashboard.widgets.sweep_status import show_status
 from engine.analysis.metrics import METRICS
-from engine.errors import InputError
-from engine.figures.wording import curvature_remark, describe_graph, task_remarks
-from engine.models import MODELS
-from engine.runs.curves import Curve, metrics_of
+from engine.figures.sweep_views import held_axes, shown_part
+from engine.figures.sweep_wording import sweep_remarks
+from engine.figures.wording import describe_graph
+from engine.runs.curves import AXES, Curve, metrics_of
+from engine.runs.exploring import refined_curvatures
 from engine.runs.job import Watching
-from engine.runs.sweeps import SWEEP_FRAMES, USUAL_VALUES, sweep_specs
-from engine.spec import RunSpec
+from engine.runs.sweeps import STARTING_POINTS, SWEEP_FRAMES, sweep_command, sweep_specs, written
+from engine.tasks import TASKS
 from engine.training.resolve import resolve
 
-DEFAULTS = {"graph": "tree:4,4", "model": "points", "scale": "fixed", "seeds": "5"}
+FIRST = STARTING_POINTS["Distances on a tree"]
+REGRESSION = STARTING_POINTS["The paper's regression"]
 EXAMPLES: dict[str, dict[str, Any]] = {
     "Distances on a tree": {},
-    "Distances on a grid": {"graph": "grid:16,16"},
     "The paper's regression": {
-        "graph": "wide-tree",
-        "task": "nr",
-        "model": "hgcn",
-        "dim": 3,
-        "preset": "paper",
+        "graph": REGRESSION.graph,
+        **REGRESSION.spec.model_dump(exclude_unset=True),
     },
+    "A grid": {"graph": "grid:16,16", "model": "points"},
+    "More dimensions": {"dim": "2, 3, 5", "seeds": 3},
     "Links as features improve": {
         "graph": "tree1111",
         "task": "lp",
-        "model": "hgcn",
         "dim": 16,
-        "along": "gamma",
+        "gamma": "0, 0.05, 0.1, 0.2, 0.4, 0.6, 1",
         "seeds": 3,
     },
 }
-AXES = {"curvature": "Curvature", "noise": "Feature noise", "gamma": "Inherited features γ"}
-MOST_SEEDS = 20
+DEFAULTS = {"graph": FIRST.graph, "model": "hgcn", "dim": "2", "scale": "fixed", "seeds": "5"}
 
 first_visit = "sweep-choices" not in st.session_state
-choices = Choices("sweep", DEFAULTS | {"device": "auto", "along": "curvature"})
+choices = Choices("sweep", DEFAULTS | {"device": "auto"})
 
 
 def run_example(name: str) -> None:
@@ -53,67 +60,35 @@ def run_example(name: str) -> None:
     st.session_state["restart"] = "missing"
 
 
-def list_control(name: str, label: str, placeholder: str, help_text: str) -> None:
-    def change(text: str) -> None:
-        choices.change(**{name: text.strip() or None})
-
-    st.text_input(
-        label, placeholder=placeholder, help=help_text, **choices.bind(name, choices[name], change)
-    )
+def refine(curvatures: list[float | str], held: dict[str, Any]) -> None:
+    choices.change(curvature=", ".join(map(written, curvatures)))
+    choose(choices, **held, curvature=None, seed=None)
+    st.session_state["restart"] = "missing"
 
 
 with refusals(choices):
-    along = choices.one_of("along", list(AXES))
-    spec = settings.chosen_spec(choices, besides=("curvature", "seeds", "metric", "along", along))
+    spec = settings.chosen_spec(choices, besides=(*AXES, *PICKS, "seeds", "metric", "view"))
+    if (choices["graph"], spec.task, spec.preset) == (FIRST.graph, "pdp", "tuned"):
+        # As defaults of the page, its settings would follow the user to other graphs.
+        spec = FIRST.spec.but(**spec.model_dump(exclude_unset=True))
     metrics = metrics_of(spec.task)
     metric = choices.one_of("metric", metrics) if choices["metric"] else metrics[0]
-    seeds = int(choices.one_of("seeds", [str(count + 1) for count in range(MOST_SEEDS)]))
-    by_curvature = along == "curvature"
     with st.sidebar:
         dataset_control(choices)
-        settings.task_and_model_controls(choices, spec, curved_only=by_curvature)
-        st.selectbox(
-            "Sweep over",
-            format_func=AXES.__getitem__,
-            help="What runs along the chart. γ is for trees with features, such as Tree1111.",
-            **choices.bind(
-                "along",
-                along,
-                lambda new: choices.change(along=new, noise=None, gamma=None),
-                among=AXES,
-            ),
-        )
-        if not by_curvature:
-            usual = ", ".join(f"{value:g}" for value in USUAL_VALUES[along])
-            list_control(along, "Values", usual, str(RunSpec.model_fields[along].description))
-        list_control(
-            "curvature",
-            "Curvatures c",
-            "Eight that suit the graph" if by_curvature else "0, 1",
-            "Values from 0 to 100, as in 0, 0.1, 1.",
-        )
-        settings.setting_control(choices, spec, "dim", "Dimension")
-        st.number_input(
-            "Seeds", 1, MOST_SEEDS, help="Runs at each curvature.", **choices.bind("seeds", seeds)
-        )
-    with settings.advanced(choices, spec, without=along) as section:
+        sweep_controls(choices, spec)
+    lists = chosen_lists(choices, spec)
+    spec = spec.but(model=lists["models"][0], dim=lists.get("dims", [spec.dim])[0])
+    with settings.advanced(choices, spec, without="noise") as section:
         graph = section.load_graph()
+        runs = sweep_specs(graph, spec, **lists)
         section.resolved = resolved = resolve(graph, spec)
-    curvatures = spec.each("curvature", choices["curvature"]) if choices["curvature"] else None
-    values: dict[str, Any] = {}
-    if not by_curvature:
-        listed = spec.each(along, choices[along]) if choices[along] else USUAL_VALUES[along]
-        values = {f"{along}s": listed}
-    elif "learn" in (curvatures or ()):
-        raise InputError("This chart plots fixed curvatures. A learned one is on the Train page.")
-    elif not MODELS[spec.model].curved:
-        raise InputError(f"{MODELS[spec.model].title} is flat, so it has no curvature to sweep.")
-    runs = sweep_specs(graph, spec, curvatures=curvatures, seeds=seeds, **values)
     specs = [resolve(graph, run) for run in runs]
     job = current_job("sweep", graph, specs, choices["device"], Watching(SWEEP_FRAMES))
 
 # A sweep can take minutes, so a change of one control does not start it.
-busy = (job.start() if first_visit else job).busy
+busy = is_busy(job.start() if first_visit else job)
+unit = TASKS[spec.task].unit(graph)
+curve = Curve.of(job.runs, metric, unit)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown(f"{describe_graph(graph, resolved)} · runs: {len(job.runs)}", width="stretch")
     if job.replay:
@@ -128,19 +103,39 @@ with st.container(horizontal=True, vertical_alignment="center"):
             help="Run this example.",
             on_click=partial(run_example, name),
         )
-    st.space("stretch")
+with st.container(horizontal=True, vertical_alignment="center"):
     st.selectbox(
         "Metric",
         format_func=lambda name: METRICS[name].label,
         label_visibility="collapsed",
-        width=200,
+        help=METRICS[metric].meaning,
+        width=180,
         **choices.bind("metric", metric, among=metrics),
+    )
+    view = view_control(choices, curve)
+    st.space("stretch")
+    pick = chosen_pick(choices, curve)
+    finer = refined_curvatures(shown_part(curve, view, pick))
+    st.button(
+        "Refine",
+        icon=":material/zoom_in:",
+        help="Train more curvatures on each side of the best on validation, for each curve shown.",
+        disabled=not curve.finished or finer == curve.values("curvature"),
+        on_click=partial(refine, finer, {a: pick.point.place[a] for a in held_axes(curve, view)}),
     )
 with st.container():
     show_problems(job)
 
-keep_in_step(job, partial(show_curve, job, metric, along), busy=busy, every=1)
-remarks = [curvature_remark(resolved), *graph.notes, *task_remarks(graph, specs[-1])]
-st.caption(as_text(" ".join(remarks)))
-if job.state == "done":
-    show_table(Curve.of(job.runs, metric))
+notes = as_text(" ".join(sweep_remarks(graph, spec, specs)))
+
+
+def draw() -> None:
+    now = Curve.of(job.runs, metric, unit)
+    show_status(job, now)
+    show_exploration(choices, job, now, view, notes)
+
+
+keep_in_step(job, draw, busy=busy, every=1)
+if curve.finished:
+    show_table(job, curve)
+show_command(sweep_command(graph, runs, choices["device"]))

@@ -1,28 +1,88 @@
-"""A sweep as a chart and as a table."""
+"""A sweep as a chart beside the picked run's disk, and as a table."""
 
-import pandas as pd
+from functools import partial
+
 import streamlit as st
 
-from engine.figures.sweep_charts import condition_curve, curvature_curve
-from engine.figures.wording import curve_rows, curve_summary
-from engine.runs.curves import Curve
+from dashboard.widgets.choices import Choices
+from dashboard.widgets.sweep_picks import choose, chosen_pick
+from engine.figures import morph
+from engine.figures.morph.stops import slider
+from engine.figures.sweep_plot import CLICKED
+from engine.figures.sweep_views import sweep_figure
+from engine.figures.viewer.scene import scene
+from engine.figures.wording import curve_rows
+from engine.runs.curves import AXES, Curve
+from engine.runs.export_tables import runs_table, table_csv, table_json
 from engine.runs.job import Job
 
-
-def show_curve(job: Job, metric: str, along: str) -> None:
-    state, curve = job.state, Curve.of(job.runs, metric)
-    if state == "done":
-        st.markdown(curve_summary(curve))
-    elif state == "ready":
-        st.markdown(f"Press **Start** to train on {job.device_name}.")
-    elif state == "stopped":
-        st.markdown("Stopped early: these are validation scores of unfinished runs.")
-    else:
-        st.progress(job.fraction_done, f"{state.capitalize()} on {job.device_name}")
-    figure = curvature_curve(curve) if along == "curvature" else condition_curve(curve, along)
-    st.plotly_chart(figure, key="curve", config={"displaylogo": False})
+_MOUNT = """
+export default function ({ data, parentElement, setTriggerValue }) {
+  const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".morph");
+  if (!root?.isConnected) return;
+  if (link.morph?.root !== root) link.morph = new Morph(root);
+  link.morph.tell = ({ c, seed }) => setTriggerValue("rest", { c, seed });
+  link.morph.show(data);
+}
+"""
 
 
-def show_table(curve: Curve) -> None:
-    table = pd.DataFrame(curve_rows(curve))
-    st.table(table.set_index(table.columns[0]), border="horizontal")
+def show_exploration(choices: Choices, job: Job, curve: Curve, view: str, notes: str) -> None:
+    pick = chosen_pick(choices, curve)
+    swept = [axis for axis in AXES if len(curve.values(axis)) > 1]
+
+    def note_click() -> None:
+        for point in st.session_state["curve"]["selection"]["points"][:1]:
+            place = dict(zip(CLICKED, point.get("customdata", ()), strict=False))
+            choose(choices, **{name: place.get(name) for name in (*swept, "seed")})
+            st.session_state["clicks"] = st.session_state.get("clicks", 0) + 1
+
+    def note_rest() -> None:
+        if rest := st.session_state["morph"].get("rest"):
+            place = pick.point.place | {"curvature": rest["c"]}
+            choose(choices, **{axis: place[axis] for axis in swept}, seed=rest["seed"])
+
+    left, right = st.columns([5, 3], gap="medium")
+    figure = sweep_figure(curve, view, pick).update_layout(dragmode=False)
+    left.plotly_chart(figure, key="curve", on_select=note_click, selection_mode="points")
+    left.caption(notes)
+    with right:
+        if (stops := slider(job.runs, pick)) is None:
+            st.caption("Click a point to see its disk and its fit here, once it has been trained.")
+            return
+        parts = morph.parts()
+        disk = st.components.v2.component(
+            "hyperlens_morph", html=parts["html"], css=parts["css"], js=parts["js"] + _MOUNT
+        )
+        data = stops | {"scene": scene(job), "clicks": st.session_state.get("clicks", 0)}
+        disk(key="morph", data=data, on_rest_change=note_rest)
+
+
+def show_table(job: Job, curve: Curve) -> None:
+    rows = curve_rows(curve)
+    columns = {name: [row[name] for row in rows] for name in rows[0]}
+    st.table(columns, border="horizontal", hide_index=True)
+    table = runs_table(run.result for run in job.runs if run.result)
+    with st.container(horizontal=True):
+        for kind, write in [("CSV", table_csv), ("JSON", table_json)]:
+            st.download_button(
+                f"Every run as {kind}",
+                partial(write, table),
+                f"sweep.{kind.lower()}",
+                help="A row for each run, with all its scores and settings.",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+
+
+def show_command(command: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.code(command, language=None, wrap_lines=True)
+        st.download_button(
+            "The command",
+            command + "\n",
+            "sweep.sh",
+            help="It repeats this sweep in a terminal.",
+            icon=":material/download:",
+            on_click="ignore",
+        )

@@ -1,137 +1,139 @@
-"""A sweep's scores against curvature, or against noise or γ."""
+"""A sweep's scores against curvature, or at the best c against any other axis."""
 
-import itertools
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
-from engine.analysis.metrics import METRICS
 from engine.figures import palette
-from engine.figures.wording import describe, number
-from engine.runs.curves import OF_THE_EMBEDDING, Curve, CurvePoint, SeedScore
+from engine.figures.sweep_plot import Mark, Plot, curvature_label, model_colour
+from engine.figures.wording import number
+from engine.models import MODELS
 
-_GAP_BEFORE_FLAT = 0.9
-"""Decades between c = 0, which a log axis cannot hold, and the least c above it."""
-_BESIDE = 0.05
-"""Decades between the seeds and their median, which would hide them."""
-_CONDITION_TITLES = {
+_GAP = 0.9
+"""Decades between the rest and flat or learned curvature, which a log axis cannot hold."""
+_BESIDE = 0.014
+"""Of the width, between a median and its seeds, which it would hide."""
+_TITLES = {
+    "dim": "Dimension (log scale)",
     "noise": "Deviation of the noise on the features",
     "gamma": "γ, the share of its parent's features that a node inherits",
+    "model": "Model",
 }
 
 
-def curvature_curve(curve: Curve) -> go.Figure:
-    """Each seed, the median and the best c. Until all runs end, the scores are on validation."""
-    part = "test" if curve.finished else "val"
-    fixed = {float(p.curvature): p for p in curve.points if p.curvature != "learn"}
-    least = min((c for c in fixed if c), default=1)
-    place = {c: math.log10(c) if c else math.log10(least) - _GAP_BEFORE_FLAT for c in sorted(fixed)}
-    figure = go.Figure()
+def curvature_chart(plot: Plot) -> go.Figure:
+    """A line of medians for each model, with its flat twin's level."""
+    curve, places = plot.curve, _curvature_places(plot.curve.values("curvature"))
+    models, span = curve.values("model"), (min(places.values()), max(places.values()))
+    alone, seeds, medians = len(models) == 1, _Seeds(plot, span), []
+    for model in models:
+        points = curve.where(model=model).points
+        marks = sorted((Mark(places[p.curvature], p) for p in points), key=lambda mark: mark.x)
+        flat = [mark for mark in marks if mark.point.curvature == 0]
+        learned = [mark for mark in marks if mark.point.curvature == "learn"]
+        fixed = [mark for mark in marks if mark not in flat + learned]
+        title, colour = MODELS[model].title, model_colour(model)
+        flat_colour = palette.FLAT if alone else colour
+        together: dict[str, Any] = {} if alone else {"legendgroup": model, "showlegend": not fixed}
+        seeds.beside([(fixed + learned, colour), (flat, flat_colour)])
+        plot.add("Median" if alone else title, fixed, **_line(colour), legendgroup=model)
+        star = {"color": colour, "size": 14, "symbol": "star"}
+        plot.add("Learned c" if alone else f"{title}, learned c", learned, marker=star, **together)
+        diamond = {"color": flat_colour, "size": 13, "symbol": "diamond"}
+        plot.add("Flat (c = 0)" if alone else title, flat, marker=diamond, **together)
+        dotted = {"color": flat_colour, "width": 1, "dash": "dot"}
+        for mark in flat:
+            plot.level(f"{title}, flat level", plot.score(mark), span, line=dotted,
+                       legendgroup=model, showlegend=False)  # fmt: skip
+        medians += marks
+    _highlight(plot, medians, seeds.marks)
+    across = _axis("Curvature magnitude c (log scale)", places, list(map(curvature_label, places)))
+    return plot.against(across, medians)
 
-    def add(name: str, items: list[tuple[float, CurvePoint | SeedScore]], **style: object) -> None:
-        if items:
-            figure.add_scatter(
-                name=name,
-                x=[place[c] + _BESIDE * isinstance(item, SeedScore) for c, item in items],
-                y=[getattr(item, part) for _, item in items],
-                text=[_hover(c, item) for c, item in items],
-                hovertemplate="%{text}: %{y:.3g}<extra></extra>",
-                **{"mode": "markers"} | style,
-            )
 
-    points: list[tuple[float, CurvePoint | SeedScore]] = [(c, fixed[c]) for c in place]
-    seeds: list[tuple[float, CurvePoint | SeedScore]] = [
-        (c, seed) for c in place for seed in fixed[c].seeds if seed.status != "diverged"
-    ]
-    colours = [palette.series_colour(c) for c, _ in seeds]
-    add("Each seed", seeds, marker={"color": colours, "size": 7, "opacity": 0.4})
-    line = {"color": palette.CURVED, "width": 3}
-    add("Median", [p for p in points if p[0]], mode="lines+markers", line=line, marker_size=10)
-    flat = {"color": palette.FLAT, "size": 13, "symbol": "diamond"}
-    add("Flat (c = 0)", [p for p in points if not p[0]], marker=flat)
-    limited = {"color": palette.NEUTRAL, "size": 19, "symbol": "square-open", "line_width": 2}
-    add("Radius limit decides", [p for p in points if fixed[p[0]].limit_decides], marker=limited)
-    best = {"color": palette.ACCENT, "size": 26, "symbol": "circle-open", "line_width": 3}
-    add("Best on validation", [p for p in points if p[1] is curve.best], marker=best)
-
-    for c in place:
-        if failed := sum(seed.status == "diverged" for seed in fixed[c].seeds):
-            figure.add_annotation(
-                x=place[c], y=1, yref="paper", text=f"{failed} diverged", showarrow=False
-            )
-    if 0 in fixed and (level := getattr(fixed[0], part)) is not None:
-        figure.add_hline(level, line={"color": palette.FLAT, "width": 1, "dash": "dot"})
-    axis = {
-        "title": "Curvature magnitude c (log scale)",
-        "tickvals": list(place.values()),
-        "ticktext": [number(c) if c else "0 (flat)" for c in place],
+def trend_chart(plot: Plot, along: str) -> go.Figure:
+    """Each model at the c that is best on validation, labelled with it, beside its flat twin."""
+    curve, values = plot.curve, plot.curve.values(along)
+    named = along == "model"
+    places = {
+        value: index if named else math.log2(value) if along == "dim" else value
+        for index, value in enumerate(values)
     }
-    return _framed(figure, curve, axis, list(place.values()))
+    models, medians = curve.values("model"), []
+    seeds = _Seeds(plot, (places[values[0]], places[values[-1]]))
+    for model in models:
+        own, title, colour = curve.where(model=model), MODELS[model].title, model_colour(model)
+        curved, choices = own.curved, own.curved.values("curvature")
+        slices = (curved.where(**{along: value}) for value in curved.values(along))
+        # A gap, where no c has a score, keeps the line from passing over it.
+        points = [part.best or part.points[0] for part in slices]
+        best = [Mark(places[point.place[along]], point) for point in points]
+        flat = [Mark(places[p.place[along]], p) for p in own.points if p.curvature == 0]
+        flat.sort(key=lambda mark: mark.x)
+        flat_colour = palette.FLAT if len(models) == 1 else colour
+        seeds.beside([(best, colour), (flat, flat_colour)])
+        labels = [f"c = {curvature_label(point.curvature)}" for point in points]
+        if len(choices) > 1:
+            labelled = {"mode": "lines+markers+text", "text": labels, "textposition": "top center"}
+            plot.add(f"{title}, best c", best, **_line(colour) | labelled, cliponaxis=False)
+        elif choices:
+            plot.add(f"{title}, {labels[0]}", best, **_line(colour))
+        plot.add(title + ", flat" * MODELS[model].curved, flat, **_line(flat_colour, flat=True))
+        medians += best + flat
+    _highlight(plot, medians, seeds.marks)
+    labels = [MODELS[value].title if named else number(value) for value in values]
+    every = [Mark(places[point.place[along]], point) for point in curve.points]
+    return plot.against(_axis(_TITLES[along], places, labels), every)
 
 
-def condition_curve(curve: Curve, along: str) -> go.Figure:
-    """A line of medians for each model and curvature, along `noise` or `gamma`, with each seed."""
-    part, figure = "test" if curve.finished else "val", go.Figure()
-    lines: dict[str, list[CurvePoint]] = {}
-    for point in sorted(curve.points, key=lambda point: getattr(point, along)):
-        lines.setdefault(describe(point), []).append(point)
-    curved = itertools.cycle(palette.CURVED_SERIES)
-    for name, points in lines.items():
-        colour = next(curved) if points[0].curvature else palette.FLAT
-        seeds = [(p, seed) for p in points for seed in p.seeds if seed.status != "diverged"]
-        common = {"legendgroup": name, "hovertemplate": "%{text}: %{y:.3g}<extra></extra>"}
-        figure.add_scatter(
-            x=[getattr(point, along) for point, _ in seeds],
-            y=[getattr(seed, part) for _, seed in seeds],
-            text=[f"{name}, seed {seed.seed}" for _, seed in seeds],
-            mode="markers",
-            marker={"color": colour, "size": 7, "opacity": 0.35},
-            showlegend=False,
-            **common,
-        )
-        figure.add_scatter(
-            name=name,
-            x=[getattr(point, along) for point in points],
-            y=[getattr(point, part) for point in points],
-            text=[f"{name}, median"] * len(points),
-            mode="lines+markers",
-            line={"color": colour, "width": 3},
-            marker_size=10,
-            **common,
-        )
-    places = [getattr(point, along) for point in curve.points]
-    return _framed(figure, curve, {"title": _CONDITION_TITLES[along]}, places)
+class _Seeds:
+    """Draws each model's seeds in a column of their own."""
+
+    def __init__(self, plot: Plot, span: tuple[float, float]) -> None:
+        self._plot, self._shift = plot, 0.0
+        self._step = _BESIDE * (span[1] - span[0] or 2)
+        self.marks: list[Mark] = []
+
+    def beside(self, medians: Sequence[tuple[Sequence[Mark], str]]) -> None:
+        first = not self._shift
+        self._shift += self._step if first else self._step / 2
+        dots = [
+            (Mark(mark.x + self._shift, mark.point, seed), colour)
+            for marks, colour in medians
+            for mark in marks
+            for seed in mark.point.seeds
+            if seed.status != "diverged"
+        ]
+        marker = {"color": [colour for _, colour in dots], "size": 7, "opacity": 0.4}
+        marks = [mark for mark, _ in dots]
+        self._plot.add("Each seed", marks, marker=marker, legendgroup="seeds", showlegend=first)
+        self.marks += marks
 
 
-def _framed(
-    figure: go.Figure, curve: Curve, axis: dict[str, Any], places: list[float]
-) -> go.Figure:
-    """With what needs no training, and the axes."""
-    rivals = [("Best constant", curve.constant, "dash"), ("Degrees alone", curve.by_degree, "dot")]
-    for name, level, dash in rivals:
-        if level is not None and places:
-            figure.add_scatter(
-                name=name,
-                x=[min(places), max(places)],
-                y=[level] * 2,
-                mode="lines",
-                line={"color": palette.NEUTRAL, "dash": dash},
-                hovertemplate=name + ": %{y:.3g}<extra></extra>",
-            )
-    metric, unit = METRICS[curve.metric], " (hops)" if curve.metric == "mae" else ""
-    data = "" if curve.metric in OF_THE_EMBEDDING else "Test " if curve.finished else "Validation "
-    return figure.update_layout(
-        xaxis=axis | {"zeroline": False},
-        yaxis={
-            "title": f"{data}{metric.label}{unit}",
-            "rangemode": "tozero" if metric.better == "↓" else "normal",
-        },
-        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"},
-        margin={"t": 40, "b": 10, "l": 10, "r": 10},
-        height=460,
-    )
+def _highlight(plot: Plot, medians: Sequence[Mark], seeds: Sequence[Mark]) -> None:
+    limited = [mark for mark in medians if mark.point.limit_decides]
+    plot.ring("Radius limit decides", limited, "square", palette.NEUTRAL, 18)
+    best = [mark for mark in medians if mark.point is plot.curve.best]
+    plot.ring("Best on validation", best, "circle", palette.ACCENT, 24)
+    picked = [mark for mark in seeds if mark.seed and (mark.point, mark.seed.seed) == plot.pick]
+    plot.ring("In the disk", picked, "circle", palette.NEUTRAL, 13)
 
 
-def _hover(c: float, item: CurvePoint | SeedScore) -> str:
-    return f"c = {number(c)}, {f'seed {item.seed}' if isinstance(item, SeedScore) else 'median'}"
+def _curvature_places(curvatures: Sequence[Any]) -> dict[Any, float]:
+    places = {c: math.log10(c) for c in curvatures if c not in (0, "learn")}
+    ends = {0: min(places.values(), default=0) - _GAP, "learn": max([0, *places.values()]) + _GAP}
+    return {c: (ends | places)[c] for c in curvatures}
+
+
+def _line(colour: str, *, flat: bool = False) -> dict[str, Any]:
+    return {
+        "mode": "lines+markers",
+        "line": {"color": colour, "width": 2 if flat else 3, "dash": "dot" if flat else "solid"},
+        "marker": {"size": 11 if flat else 10, "symbol": "diamond" if flat else "circle"},
+    }
+
+
+def _axis(title: str, places: dict[Any, float], labels: list[str]) -> dict[str, Any]:
+    return {"title": {"text": title}, "tickvals": list(places.values()), "ticktext": labels}

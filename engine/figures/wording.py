@@ -12,7 +12,7 @@ from engine.tasks import TASKS
 from engine.training.schedule import settled_from
 
 _NEGLIGIBLE = 1e-4
-CONDITION_NAMES = {"noise": "Noise", "gamma": "γ"}
+AXIS_NAMES = {"noise": "Noise", "gamma": "γ", "dim": "dim"}
 
 
 def number(value: float | str | None) -> str:
@@ -71,7 +71,7 @@ def curve_rows(curve: Curve) -> list[dict[str, str]]:
     label = METRICS[curve.metric].label
     return [
         {
-            **{CONDITION_NAMES[name]: number(getattr(point, name)) for name in curve.varied},
+            **{AXIS_NAMES[name]: number(getattr(point, name)) for name in curve.varied},
             "c": number(point.curvature),
             "Model": point.model,
             "dim": str(point.dim),

@@ -3,13 +3,16 @@
 import math
 import statistics
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
+from typing import Any
 
 from engine.analysis.metrics import METRICS
 from engine.errors import InputError
+from engine.models import MODELS
 from engine.runs.progress import RunProgress
+from engine.spec import RunSpec
 from engine.tasks import TASKS
 
 LIMIT_DECIDES = 0.01
@@ -18,10 +21,19 @@ OF_THE_EMBEDDING = ("embedding_stress", "normalised_stress")
 """Measured on the whole graph, once a run has ended, so the same for validation and test."""
 CONDITIONS = ("noise", "gamma")
 """Settings that change the problem. Points compete only where these are equal."""
+AXES = (*CONDITIONS, "model", "dim", "curvature")
+"""What tells a sweep's points apart."""
+_TWIN_OF = {kind.flat_twin: name for name, kind in MODELS.items() if kind.flat_twin}
 
 
 def metrics_of(task: str) -> tuple[str, ...]:
     return TASKS[task].metrics + ("direction",) * (task == "lp") + OF_THE_EMBEDDING
+
+
+def place_of(setting: "RunSpec | CurvePoint") -> dict[str, Any]:
+    """Its value on each of the `AXES`. A flat twin goes under the model that it stands in for."""
+    place = {axis: getattr(setting, axis) for axis in AXES}
+    return place | {"model": _TWIN_OF.get(setting.model, setting.model)}
 
 
 @dataclass(frozen=True)
@@ -48,26 +60,29 @@ class CurvePoint:
     seeds: tuple[SeedScore, ...]
     limit_decides: bool
 
+    @cached_property
+    def place(self) -> dict[str, Any]:
+        return place_of(self)
+
     @property
     def finished(self) -> bool:
         return all(seed.status in ("done", "diverged") for seed in self.seeds)
 
-    @property
+    @cached_property
     def val(self) -> float | None:
-        return self._median(seed.val for seed in self.seeds)
+        """Of the seeds that have begun, so that there is a rough curve early."""
+        return self._median("val", [seed for seed in self.seeds if seed.status != "waiting"])
 
     @property
     def test(self) -> float | None:
-        return self._median(seed.test for seed in self.seeds) if self.finished else None
+        return self._median("test", self.seeds) if self.finished else None
 
-    def _median(self, scores: Iterable[float | None]) -> float | None:
+    def _median(self, part: str, seeds: Sequence[SeedScore]) -> float | None:
         """A diverged seed counts as worse than any other, so that failing cannot help a point."""
         worst = METRICS[self.metric].sign * math.inf
-        median = statistics.median(
-            worst if score is None or seed.status == "diverged" else score
-            for seed, score in zip(self.seeds, scores, strict=True)
-        )
-        return median if math.isfinite(median) else None
+        scores = [None if seed.status == "diverged" else getattr(seed, part) for seed in seeds]
+        median = _median_of(worst if score is None else score for score in scores)
+        return median if median is not None and math.isfinite(median) else None
 
 
 @dataclass(frozen=True)
@@ -80,10 +95,12 @@ class Curve:
     """The best constant prediction's median score: on test data once the runs have ended."""
     by_degree: float | None = None
     """The same for a rule on degrees, where the metric has one."""
+    unit: str = ""
+    """Of the scores, for axis titles."""
 
     @classmethod
-    def of(cls, runs: Sequence[RunProgress], metric: str | None = None) -> "Curve":
-        """By default in the task's usual metric."""
+    def of(cls, runs: Sequence[RunProgress], metric: str | None = None, unit: str = "") -> "Curve":
+        """By default in the task's usual metric. `unit` is that of the task's targets."""
         task = runs[0].spec.task
         metric, known = metric or TASKS[task].metrics[0], metrics_of(task)
         if metric not in known:
@@ -95,16 +112,37 @@ class Curve:
         fits = [run.frames[-1].fit for run in runs if run.frames]
         constant = _median_of(fit.constant.get(metric) for fit in fits)
         rule = _median_of(fit.scores.get(f"{metric}_by_degree") for fit in fits)
-        return cls(metric, points, constant, rule)
+        return cls(metric, points, constant, rule, unit * (metric == "mae"))
 
     @property
     def finished(self) -> bool:
         return bool(self.points) and all(point.finished for point in self.points)
 
+    def values(self, axis: str) -> list[Any]:
+        """Models as they were listed; numbers rising, and a learned curvature last."""
+        found = list(dict.fromkeys(point.place[axis] for point in self.points))
+        return found if axis == "model" else sorted(found, key=curvature_order)
+
+    def where(self, **place: Any) -> "Curve":
+        """The part at these values of the `AXES`, as in `where(dim=2)`."""
+        for axis, value in place.items():
+            if axis not in AXES:
+                raise InputError(f"A sweep's axes are {', '.join(AXES)}, not {axis!r:.60}.")
+            if value not in (known := self.values(axis)):
+                listed = ", ".join(map(str, known))
+                raise InputError(f"This sweep has {axis} = {listed}, not {value!r:.60}.")
+        kept = (point for point in self.points if place.items() <= point.place.items())
+        return replace(self, points=tuple(kept))
+
+    @property
+    def curved(self) -> "Curve":
+        """Without the flat points."""
+        return replace(self, points=tuple(point for point in self.points if point.curvature))
+
     @property
     def varied(self) -> list[str]:
         """The `CONDITIONS` that take several values."""
-        return [name for name in CONDITIONS if len({getattr(p, name) for p in self.points}) > 1]
+        return [name for name in CONDITIONS if len(self.values(name)) > 1]
 
     @cached_property
     def winners(self) -> list[CurvePoint]:
@@ -122,7 +160,11 @@ class Curve:
         return self.winners[0] if self.winners and not self.varied else None
 
 
-_setting = attrgetter("model", "dim", "curvature", *CONDITIONS)
+_setting = attrgetter(*AXES)
+
+
+def curvature_order(value: float | str) -> float:
+    return math.inf if value == "learn" else float(value)
 
 
 def _median_of(values: Iterable[float | None]) -> float | None:

@@ -2,8 +2,9 @@
 
 import itertools
 import math
+import shlex
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.errors import InputError
 from engine.geometry import MAX_CURVATURE
@@ -14,9 +15,28 @@ from engine.tasks import TASKS
 
 MAX_RUNS = 1000
 SWEEP_FRAMES = 8
-USUAL_VALUES = {"noise": [0, 0.2, 0.4, 0.6, 0.8, 1], "gamma": [0, 0.05, 0.1, 0.2, 0.4, 0.6, 1]}
-"""Drawn from the microscope paper's grids."""
+_LISTED = ("task", "model", "dim", "curvature", "noise", "gamma")
 _ROUND_CURVATURES = [float(f"{m}e{e}") for e in range(-8, 3) for m in (1, 3)]
+
+
+class StartingPoint(NamedTuple):
+    """`sweep(*point)` runs it, at eight curvatures and five seeds."""
+
+    graph: str
+    spec: RunSpec
+
+
+STARTING_POINTS = {
+    "Distances on a tree": StartingPoint("tree:3,4", RunSpec(scale="fixed", epochs=500)),
+    # The authors' network, made shallower and trained for less long. Chosen on validation data.
+    "The paper's regression": StartingPoint(
+        "wide-tree",
+        RunSpec(
+            task="nr", dim=3, preset="paper", layers=4, epochs=600, schedule="one-cycle",
+            gradient_clip=1, feature_decay=30,
+        ),
+    ),
+}  # fmt: skip
 
 
 def default_curvatures(graph: Graph, task: str) -> list[float]:
@@ -69,3 +89,22 @@ def sweep_specs(
         raise InputError(f"A sweep takes from 1 to {MAX_RUNS:,} runs; this one has {count:,}.")
     combinations = itertools.product(*axes.values())
     return [spec.but(**dict(zip(axes, values, strict=True))) for values in combinations]
+
+
+def sweep_command(graph: Graph, runs: Sequence[RunSpec], device: str = "auto") -> str:
+    """The command for what `sweep_specs` gave, with seeds that count up."""
+    words = ["hyperlens", "sweep", *(graph.arguments or [graph.name])]
+    for name in _LISTED:
+        values = list(dict.fromkeys(getattr(run, name) for run in runs))
+        if name not in ("noise", "gamma") or any(values):
+            words += [f"--{name}", ",".join(map(written, values))]
+    words += ["--seeds", str(len({run.seed for run in runs}))]
+    for name, value in runs[0].model_dump(exclude_unset=True, exclude=set(_LISTED)).items():
+        if (name, value) not in (("scale", "fixed"), ("seed", 0)):
+            words += ["--set", f"{name}={written(value)}"]
+    return shlex.join(words + ["--device", device] * (device != "auto"))
+
+
+def written(value: object) -> str:
+    """A setting as text that reads back to the same value."""
+    return str(value).lower().removesuffix(".0")

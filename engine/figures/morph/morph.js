@@ -1,0 +1,179 @@
+// One disk and its fit, with a slider that eases through runs of rising curvature. It is joined to
+// the viewer's modules in one scope, so it keeps all its names inside the class.
+
+import { setText, Surface } from "../viewer/canvas.js";
+import { chartsFor } from "../viewer/charts.js";
+import { colouring, firstColouring } from "../viewer/colours.js";
+import { Graph } from "../viewer/graph.js";
+import { Panel } from "../viewer/panel.js";
+
+export class Morph {
+  static #GLIDE_MS = 450;
+  static #MOST_TICKS = 9;
+  static #KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, Home: -Infinity, End: Infinity };
+
+  /** Where the slider is: a stop's index, or a fraction between two. */
+  position = 0;
+  stops = [];
+  /** Set by the host. Told the stop at which the user lets go. */
+  tell = () => {};
+  #glide = null;
+  #hovered = null;
+  #clicks = null;
+  /** Once the user has moved the slider, the host moves it only for a new click on the chart. */
+  #moved = false;
+  #stale = true;
+  #fitShows = null;
+
+  constructor(root) {
+    this.root = root;
+    this.part = (name) => root.querySelector(`.${name}`);
+    this.panel = new Panel(this.part("panel"), this);
+    this.fit = new Surface(this.part("fit"), () => {
+      this.#fitShows = null;
+      this.redraw();
+    });
+    const on = (name, type, handle) =>
+      this.part(name).addEventListener(type, (event) => {
+        handle(event);
+        this.redraw();
+      });
+    for (const name of ["model", "colour"]) on(name, "change", () => {});
+    on("reset", "click", () => this.panel.lens.reset());
+    on("slider", "input", ({ target }) => {
+      [this.position, this.#glide, this.#moved] = [Number(target.value), null, true];
+    });
+    on("slider", "change", () => this.#settleAt(Math.round(this.position)));
+    on("slider", "keydown", (event) => {
+      if (!(event.key in Morph.#KEYS)) return;
+      event.preventDefault();
+      this.#settleAt(this.#aim + Morph.#KEYS[event.key]);
+    });
+
+    const loop = (now) => {
+      if (!root.isConnected) return;
+      requestAnimationFrame(loop);
+      const wanted = this.#stale || this.#glide || this.panel.lens.gliding;
+      if (wanted && this.stops.length && this.panel.surface.width > 40) this.#paint(now);
+    };
+    requestAnimationFrame(loop);
+  }
+
+  /** See stops.py, and the viewer's scene.py. */
+  show({ scene, stops, picked, clicks }) {
+    if (scene.graph.digest !== this.scene?.graph.digest || scene.task.target !== this.scene.task.target) {
+      // Without a radius, a lens frames curved pictures by their own size, as it does flat ones.
+      this.graph = new Graph({ ...scene.graph, radius: 0.002 });
+      this.part("colour").value = firstColouring(this.graph, scene.task);
+      this.part("by-label").disabled = !scene.task.labelNames.length;
+      this.#hovered = null;
+      this.panel.lens.reset();
+    }
+    const style = getComputedStyle(this.root), background = style.getPropertyValue("--background");
+    this.theme = { text: style.color, font: style.fontFamily, background, accent: scene.palette.accent };
+    Object.assign(this, { scene, heldOut: new Set(scene.task.heldOut), chart: chartsFor({ ...scene, runs: 1 })[0] });
+
+    const before = this.stops, target = stops.findIndex(({ id }) => id === picked);
+    this.stops = stops.map(Morph.#unpacked);
+    if (String(before.map(({ id }) => id)) !== String(stops.map(({ id }) => id))) {
+      const from = stops.findIndex(({ c }) => c === before[Math.round(this.position)]?.c);
+      [this.position, this.#moved] = [from < 0 ? target : from, false];
+      this.#drawTicks();
+    }
+    if (clicks !== this.#clicks) [this.#clicks, this.#moved] = [clicks, false];
+    if (!this.#moved) this.#glideTo(target);
+    this.#fitShows = null;
+    this.redraw();
+  }
+
+  redraw() {
+    this.#stale = true;
+  }
+
+  hover(node) {
+    this.#hovered = node;
+  }
+
+  choose(node) {
+    this.panel.lens.glideTo({ node });
+  }
+
+  static #unpacked(stop) {
+    const read = (Kind, text) => new Kind(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
+    const picture = read(Float64Array, stop.picture);
+    let size = 1e-9;
+    for (let at = 0; at < picture.length; at += 2) size = Math.max(size, Math.hypot(picture[at], picture[at + 1]));
+    return { ...stop, picture, size, errors: read(Float32Array, stop.errors), masses: read(Float32Array, stop.masses) };
+  }
+
+  get #aim() {
+    return this.#glide?.to ?? Math.round(this.position);
+  }
+
+  #settleAt(index) {
+    this.#moved = true;
+    this.#glideTo(Math.min(Math.max(index, 0), this.stops.length - 1));
+    this.tell(this.stops[this.#aim]);
+  }
+
+  #glideTo(to) {
+    this.#glide = to === this.position ? null : { from: this.position, to, began: performance.now() };
+  }
+
+  #drawTicks() {
+    const last = this.stops.length - 1, stride = Math.ceil((last + 1) / Morph.#MOST_TICKS);
+    Object.assign(this.part("slider"), { max: last, disabled: !last });
+    const ticks = this.stops.map(({ label }, at) => {
+      const tick = Object.assign(document.createElement("span"), { textContent: at % stride ? "·" : label });
+      tick.style.left = `${(100 * at) / (last || 1)}%`;
+      return tick;
+    });
+    this.part("ticks").replaceChildren(...ticks);
+  }
+
+  /** Shape, size and √c·size are eased apart, so that c = 0 needs no case and no run swells. */
+  #moment() {
+    const from = this.stops[Math.floor(this.position)], to = this.stops[Math.ceil(this.position)], t = this.position % 1;
+    const size = from.size ** (1 - t) * to.size ** t, a = ((1 - t) * size) / from.size, b = (t * size) / to.size;
+    const bend = (1 - t) * Math.sqrt(from.curvature) * from.size + t * Math.sqrt(to.curvature) * to.size;
+    const mix = (at) => a * from.picture[at] + b * to.picture[at], nearest = t < 0.5 ? from : to;
+    return {
+      frame: t ? { ...nearest, remarks: [`Eased between the runs at ${from.label} and ${to.label}`] } : nearest,
+      curvature: (bend / size) ** 2,
+      position: (node) => ({ x: mix(2 * node), y: mix(2 * node + 1) }),
+    };
+  }
+
+  #paint(now) {
+    if (this.#glide) {
+      const { from, to, began } = this.#glide, t = Math.max((now - began) / Morph.#GLIDE_MS, 0);
+      this.position = t < 1 ? from + (to - from) * t * t * (3 - 2 * t) : to;
+      if (t >= 1) this.#glide = null;
+    }
+    const { graph, heldOut, theme } = this, moment = this.#moment(), { frame } = moment;
+    const colours = colouring(this.part("colour").value, { ...graph, radius: this.scene.graph.radius }, this.scene, frame.errors);
+    const trueRadii = this.part("model").value === "radii", marked = this.#hovered === null ? [] : [this.#hovered];
+    this.panel.draw(frame, moment, { graph, heldOut, theme, trueRadii, marked, colouring: colours }, now);
+    Object.assign(this.part("slider"), { value: this.position, ariaValueText: frame.label });
+    this.#paintLegend(colours.legend);
+    if (this.#fitShows !== frame.id && this.fit.width) this.#paintFit(frame);
+    this.#stale = false;
+  }
+
+  #paintLegend(entries) {
+    const legend = this.part("legend");
+    if (legend.textContent === entries.map(([text]) => text).join("")) return;
+    legend.replaceChildren(...entries.map(([textContent]) => Object.assign(document.createElement("span"), { textContent })));
+    entries.forEach(([, colour], at) => legend.children[at].style.setProperty("--swatch", colour));
+  }
+
+  #paintFit(stop) {
+    const { name, title, note, draw } = this.chart;
+    const twins = name === "confusion" || !stop.c ? [] : this.stops.filter(({ c, diverged }) => !c && !diverged);
+    draw(this.fit, this.theme, [stop, ...twins]);
+    setText(this.part("fit-title"), title);
+    setText(this.part("fit-note"), twins.length ? `${note}; orange is flat` : note);
+    this.part("fit").ariaLabel = title;
+    this.#fitShows = stop.id;
+  }
+}
