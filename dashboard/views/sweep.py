@@ -18,7 +18,7 @@ from dashboard.widgets.jobs import (
 from dashboard.widgets.messages import as_text, refusals
 from dashboard.widgets.sweep_controls import chosen_lists, sweep_controls
 from dashboard.widgets.sweep_picks import PICKS, choose, chosen_pick, view_control
-from dashboard.widgets.sweep_results import show_command, show_exploration, show_table
+from dashboard.widgets.sweep_results import show_downloads, show_exploration, show_table
 from dashboard.widgets.sweep_status import show_status
 from engine.analysis.metrics import METRICS
 from engine.figures.sweep_views import held_axes, shown_part
@@ -127,15 +127,17 @@ with st.container():
     show_problems(job)
 
 notes = as_text(" ".join(sweep_remarks(graph, spec, specs)))
+command = sweep_command(graph, runs, choices["device"])
 
 
 def draw() -> None:
     now = Curve.of(job.runs, metric, unit)
     show_status(job, now)
-    show_exploration(choices, job, now, view, notes)
+    with show_exploration(choices, job, now, view):
+        st.caption(notes)
+        show_downloads(job, command)
 
 
 keep_in_step(job, draw, busy=busy, every=1)
 if curve.finished:
-    show_table(job, curve)
-show_command(sweep_command(graph, runs, choices["device"]))
+    show_table(curve)

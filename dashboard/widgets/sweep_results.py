@@ -1,10 +1,13 @@
 """A sweep as a chart beside the picked run's disk, and as a table."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.widgets.choices import Choices
+from dashboard.widgets.jobs import results_of
 from dashboard.widgets.sweep_picks import choose, chosen_pick
 from engine.figures import morph
 from engine.figures.morph.stops import slider
@@ -27,7 +30,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
 """
 
 
-def show_exploration(choices: Choices, job: Job, curve: Curve, view: str, notes: str) -> None:
+def show_exploration(choices: Choices, job: Job, curve: Curve, view: str) -> DeltaGenerator:
+    """Gives the chart's column, which has room under it."""
     pick = chosen_pick(choices, curve)
     swept = [axis for axis in AXES if len(curve.values(axis)) > 1]
 
@@ -45,44 +49,35 @@ def show_exploration(choices: Choices, job: Job, curve: Curve, view: str, notes:
     left, right = st.columns([5, 3], gap="medium")
     figure = sweep_figure(curve, view, pick).update_layout(dragmode=False)
     left.plotly_chart(figure, key="curve", on_select=note_click, selection_mode="points")
-    left.caption(notes)
     with right:
         if (stops := slider(job.runs, pick)) is None:
             st.caption("Click a point to see its disk and its fit here, once it has been trained.")
-            return
+            return left
         parts = morph.parts()
         disk = st.components.v2.component(
             "hyperlens_morph", html=parts["html"], css=parts["css"], js=parts["js"] + _MOUNT
         )
         data = stops | {"scene": scene(job), "clicks": st.session_state.get("clicks", 0)}
         disk(key="morph", data=data, on_rest_change=note_rest)
+    return left
 
 
-def show_table(job: Job, curve: Curve) -> None:
+def show_table(curve: Curve) -> None:
     rows = curve_rows(curve)
     columns = {name: [row[name] for row in rows] for name in rows[0]}
     st.table(columns, border="horizontal", hide_index=True)
-    table = runs_table(run.result for run in job.runs if run.result)
+
+
+def show_downloads(job: Job, command: str) -> None:
+    def offer(label: str, name: str, help_text: str, data: Any, **state: Any) -> None:
+        look: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
+        st.download_button(label, data, name, help=help_text, **look, **state)
+
+    st.code(command, language=None)
+    table = runs_table(results_of(job))
     with st.container(horizontal=True):
+        offer("Command", "sweep.sh", "It repeats this sweep in a terminal.", command + "\n")
         for kind, write in [("CSV", table_csv), ("JSON", table_json)]:
-            st.download_button(
-                f"Every run as {kind}",
-                partial(write, table),
-                f"sweep.{kind.lower()}",
-                help="A row for each run, with all its scores and settings.",
-                icon=":material/download:",
-                on_click="ignore",
-            )
-
-
-def show_command(command: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.code(command, language=None, wrap_lines=True)
-        st.download_button(
-            "The command",
-            command + "\n",
-            "sweep.sh",
-            help="It repeats this sweep in a terminal.",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+            about = "A row for each run, with all its scores and settings."
+            name = f"sweep.{kind.lower()}"
+            offer(f"Table as {kind}", name, about, partial(write, table), disabled=not table)

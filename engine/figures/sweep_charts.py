@@ -1,5 +1,6 @@
 """A sweep's scores against curvature, or at the best c against any other axis."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from engine.figures import palette
-from engine.figures.sweep_plot import Mark, Plot, curvature_label, model_colour
+from engine.figures.sweep_plot import Mark, Plot, curvature_label, model_colours
 from engine.figures.wording import number
 from engine.models import MODELS
 
@@ -34,8 +35,7 @@ def curvature_chart(plot: Plot) -> go.Figure:
         flat = [mark for mark in marks if mark.point.curvature == 0]
         learned = [mark for mark in marks if mark.point.curvature == "learn"]
         fixed = [mark for mark in marks if mark not in flat + learned]
-        title, colour = MODELS[model].title, model_colour(model)
-        flat_colour = palette.FLAT if alone else colour
+        title, (colour, flat_colour) = MODELS[model].title, model_colours(model, alone=alone)
         together: dict[str, Any] = {} if alone else {"legendgroup": model, "showlegend": not fixed}
         seeds.beside([(fixed + learned, colour), (flat, flat_colour)])
         plot.add("Median" if alone else title, fixed, **_line(colour), legendgroup=model)
@@ -63,8 +63,9 @@ def trend_chart(plot: Plot, along: str) -> go.Figure:
     }
     models, medians = curve.values("model"), []
     seeds = _Seeds(plot, (places[values[0]], places[values[-1]]))
-    for model in models:
-        own, title, colour = curve.where(model=model), MODELS[model].title, model_colour(model)
+    for model, side in zip(models, itertools.cycle(["top center", "bottom center"])):
+        own, title = curve.where(model=model), MODELS[model].title
+        colour, flat_colour = model_colours(model, alone=len(models) == 1)
         curved, choices = own.curved, own.curved.values("curvature")
         slices = (curved.where(**{along: value}) for value in curved.values(along))
         # A gap, where no c has a score, keeps the line from passing over it.
@@ -72,12 +73,13 @@ def trend_chart(plot: Plot, along: str) -> go.Figure:
         best = [Mark(places[point.place[along]], point) for point in points]
         flat = [Mark(places[p.place[along]], p) for p in own.points if p.curvature == 0]
         flat.sort(key=lambda mark: mark.x)
-        flat_colour = palette.FLAT if len(models) == 1 else colour
         seeds.beside([(best, colour), (flat, flat_colour)])
-        labels = [f"c = {curvature_label(point.curvature)}" for point in points]
+        labels = [f"c = {curvature_label(p.curvature)}".replace("= learned", "learned") for p in points]
         if len(choices) > 1:
-            labelled = {"mode": "lines+markers+text", "text": labels, "textposition": "top center"}
-            plot.add(f"{title}, best c", best, **_line(colour) | labelled, cliponaxis=False)
+            # A line of space keeps a label clear of the ring round the best point.
+            text = [f"{label}<br> " if "top" in side else f" <br>{label}" for label in labels]
+            style = _line(colour) | {"mode": "lines+markers+text", "textfont": {"color": colour}}
+            plot.add(f"{title}, best c", best, **style, text=text, textposition=side)
         elif choices:
             plot.add(f"{title}, {labels[0]}", best, **_line(colour))
         plot.add(title + ", flat" * MODELS[model].curved, flat, **_line(flat_colour, flat=True))
@@ -114,11 +116,11 @@ class _Seeds:
 
 def _highlight(plot: Plot, medians: Sequence[Mark], seeds: Sequence[Mark]) -> None:
     limited = [mark for mark in medians if mark.point.limit_decides]
-    plot.ring("Radius limit decides", limited, "square", palette.NEUTRAL, 18)
+    plot.highlight("Radius limit decides", limited, "square-open", palette.NEUTRAL, 18)
     best = [mark for mark in medians if mark.point is plot.curve.best]
-    plot.ring("Best on validation", best, "circle", palette.ACCENT, 24)
+    plot.highlight("Best on validation", best, "circle-open", palette.ACCENT, 24)
     picked = [mark for mark in seeds if mark.seed and (mark.point, mark.seed.seed) == plot.pick]
-    plot.ring("In the disk", picked, "circle", palette.NEUTRAL, 13)
+    plot.highlight("In the disk", picked, "circle", palette.ACCENT, 5)
 
 
 def _curvature_places(curvatures: Sequence[Any]) -> dict[Any, float]:

@@ -26,13 +26,16 @@ class Mark(NamedTuple):
     """None for the median."""
 
 
-def model_colour(model: str) -> str:
-    """The same in every sweep: cool for curved models, and warm for flat ones."""
+def model_colours(model: str, *, alone: bool) -> tuple[str, str]:
+    """Of its curved and its flat runs. Among others, a model has the same one in every sweep."""
+    if alone:
+        return palette.CURVED, palette.FLAT
     twins = {kind.flat_twin for kind in MODELS.values()}
     curved = MODELS[model].curved
     alike = [name for name, kind in MODELS.items() if kind.curved == curved and name not in twins]
     colours = palette.CURVED_SERIES if curved else _WARM
-    return colours[alike.index(model) % len(colours)]
+    colour = colours[alike.index(model) % len(colours)]
+    return colour, colour
 
 
 def curvature_label(c: float | str) -> str:
@@ -70,8 +73,9 @@ class Plot:
             }
             self.traces.append(trace | style)
 
-    def ring(self, name: str, marks: Sequence[Mark], symbol: str, colour: str, size: int) -> None:
-        marker = {"symbol": f"{symbol}-open", "color": colour, "size": size, "line": {"width": 2}}
+    def highlight(self, name: str, marks: Sequence[Mark], symbol: str, colour: str, size: int) -> None:
+        line = {"width": 2, "color": colour}
+        marker = {"symbol": symbol, "color": colour, "size": size, "line": line}
         scored = [mark for mark in marks if self.score(mark) is not None]
         self.add(name, scored, marker=marker, hoverinfo="skip")
 

@@ -46,5 +46,5 @@ def sweep_remarks(graph: Graph, chosen: RunSpec, resolved: Sequence[RunSpec]) ->
     remarks += [*graph.notes, *(remark for spec in models for remark in task_remarks(graph, spec))]
     if changed := chosen.model_dump(exclude_unset=True, exclude=_NOT_OF_A_PRESET):
         listed = (f"{name.replace('_', ' ')} {written(value)}" for name, value in changed.items())
-        remarks.append(f"In place of the {chosen.preset} preset's: {', '.join(listed)}.")
+        remarks.append(f"Changed from the {chosen.preset} preset: {', '.join(listed)}.")
     return list(dict.fromkeys(remarks))

@@ -48,6 +48,7 @@ def curve_summary(curve: Curve) -> str:
         f"{number(point.test)} when flat"
         for point in curve.points
         if point is not best
+        and point.test is not None
         and (point.curvature, point.dim) == (0, best.dim)
         and point.model in (best.model, MODELS[best.model].flat_twin)
     ]

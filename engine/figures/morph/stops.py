@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_jsonable_python
 
-from engine.figures.morph.procrustes import Picture, aligned
 from engine.analysis.metrics import METRICS
 from engine.figures import palette
+from engine.figures.morph.procrustes import Picture, aligned
 from engine.figures.sweep_plot import curvature_label
 from engine.figures.wording import describe, number
 from engine.runs.exploring import Pick, along_curvature
@@ -54,7 +54,7 @@ def _stop(run: RunProgress, picture: Picture, skipped: list[str]) -> dict[str, A
     if spec.curvature == "learn":
         remarks.append(f"c = {number(frame.curvature)}")
     if frame.projection_error is not None:
-        remarks.append(f"{frame.dims} dimensions, drawn {frame.projection_error:.0%} off")
+        remarks.append(f"Projection, distances off by {frame.projection_error:.0%}")
     if frame.share_at_limit:
         remarks.append(f"{frame.share_at_limit:.1%} at the radius limit")
     if skipped:
