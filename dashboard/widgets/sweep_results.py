@@ -1,5 +1,6 @@
 """A sweep as a chart beside the picked run's disk, and as a table."""
 
+import weakref
 from functools import partial
 from typing import Any
 
@@ -19,6 +20,7 @@ from engine.runs.curves import AXES, Curve
 from engine.runs.export_tables import runs_table, table_csv, table_json
 from engine.runs.job import Job
 
+_scenes: weakref.WeakKeyDictionary[Job, dict[str, Any]] = weakref.WeakKeyDictionary()
 _MOUNT = """
 export default function ({ data, parentElement, setTriggerValue }) {
   const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".morph");
@@ -57,7 +59,9 @@ def show_exploration(choices: Choices, job: Job, curve: Curve, view: str) -> Del
         disk = st.components.v2.component(
             "hyperlens_morph", html=parts["html"], css=parts["css"], js=parts["js"] + _MOUNT
         )
-        data = stops | {"scene": scene(job), "clicks": st.session_state.get("clicks", 0)}
+        if job not in _scenes:
+            _scenes[job] = scene(job)
+        data = stops | {"scene": _scenes[job], "clicks": st.session_state.get("clicks", 0)}
         disk(key="morph", data=data, on_rest_change=note_rest)
     return left
 

@@ -74,7 +74,9 @@ def trend_chart(plot: Plot, along: str) -> go.Figure:
         flat = [Mark(places[p.place[along]], p) for p in own.points if p.curvature == 0]
         flat.sort(key=lambda mark: mark.x)
         seeds.beside([(best, colour), (flat, flat_colour)])
-        labels = [f"c = {curvature_label(p.curvature)}".replace("= learned", "learned") for p in points]
+        labels = [
+            f"c = {curvature_label(p.curvature)}".replace("= learned", "learned") for p in points
+        ]
         if len(choices) > 1:
             # A line of space keeps a label clear of the ring round the best point.
             text = [f"{label}<br> " if "top" in side else f" <br>{label}" for label in labels]

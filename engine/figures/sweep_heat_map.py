@@ -74,7 +74,9 @@ def _add_notes(plot: Plot, marks: list[Mark], heights: list[int]) -> None:
         x = [mark.x + side * _FRAME for side in (-1, 1, 1, -1, -1)]
         y = [height + side * _FRAME for side in (-1, -1, 1, 1, -1)]
         frame = {"mode": "lines", "line": {"color": palette.ACCENT, "width": 3}}
-        plot.traces.append(frame | {"name": "Best on validation", "x": x, "y": y, "hoverinfo": "skip"})
+        plot.traces.append(
+            frame | {"name": "Best on validation", "x": x, "y": y, "hoverinfo": "skip"}
+        )
     picked = [cell for cell in cells if plot.pick and cell[0].point is plot.pick.point]
     limited = [cell for cell in cells if cell[0].point.limit_decides]
     for name, found, side, symbol, colour in [

@@ -73,7 +73,9 @@ class Plot:
             }
             self.traces.append(trace | style)
 
-    def highlight(self, name: str, marks: Sequence[Mark], symbol: str, colour: str, size: int) -> None:
+    def highlight(
+        self, name: str, marks: Sequence[Mark], symbol: str, colour: str, size: int
+    ) -> None:
         line = {"width": 2, "color": colour}
         marker = {"symbol": symbol, "color": colour, "size": size, "line": line}
         scored = [mark for mark in marks if self.score(mark) is not None]

@@ -12,6 +12,7 @@ from engine.tasks import TASKS
 from engine.training.schedule import settled_from
 
 _NEGLIGIBLE = 1e-4
+_NEEDS = {"direction": "one-way arcs", "stress": "targets above zero"}
 AXIS_NAMES = {"noise": "Noise", "gamma": "γ", "dim": "dim"}
 
 
@@ -33,7 +34,7 @@ def curve_summary(curve: Curve) -> str:
     best, metric = curve.best, METRICS[curve.metric]
     if not curve.winners:
         if all(seed.status == "done" for point in curve.points for seed in point.seeds):
-            needs = "one-way arcs" if curve.metric == "direction" else "features"
+            needs = _NEEDS.get(curve.metric, "features")
             return f"{metric.name} is undefined here: it needs a graph with {needs}."
         return "Most seeds diverged at every curvature. Try a lower learning rate."
     if best is None:

@@ -61,10 +61,14 @@ def test_each_model_has_a_curve_and_a_colour_of_its_own():
         point(1, 1), point(2, 2), point(0, 5, model="hybonet-flat"), point(1, 3, model="hybonet"),
         point("learn", 4, model="hybonet"), point(0, 7, model="gcn"),
     )  # fmt: skip
-    named = [trace for trace in sweep_figure(curve, "curvature").data if trace.showlegend is not False]
+    named = [
+        trace for trace in sweep_figure(curve, "curvature").data if trace.showlegend is not False
+    ]
     drawn = {trace.name: trace for trace in named}
     assert [drawn[name].y for name in ("HGCN", "HyboNet", "GCN")] == [(1, 2), (3,), (7,)]
-    assert len({drawn["HGCN"].line.color, drawn["HyboNet"].line.color, drawn["GCN"].marker.color}) == 3
+    assert (
+        len({drawn["HGCN"].line.color, drawn["HyboNet"].line.color, drawn["GCN"].marker.color}) == 3
+    )
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -124,7 +128,7 @@ def test_the_slider_passes_over_diverged_runs_which_leave_their_stack_alone(smal
     stops = slider(runs, pick_run(curve, {"seed": 1}))["stops"]
     assert [(stop["c"], stop["seed"]) for stop in stops] == [(1, 1), (10, 1)]
     assert "diverged and left out: flat" in stops[0]["remarks"]
-    sent = np.frombuffer(base64.b64decode(stops[1]["picture"])).reshape(-1, 2)
+    sent = np.frombuffer(base64.b64decode(stops[1]["picture"]["base64"])).reshape(-1, 2)
     own = result.runs[1].final.picture
     np.testing.assert_allclose(sent @ sent.T, own @ own.T, atol=1e-9)
 

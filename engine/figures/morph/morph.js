@@ -4,7 +4,8 @@
 import { setText, Surface } from "../viewer/canvas.js";
 import { chartsFor } from "../viewer/charts.js";
 import { colouring, firstColouring } from "../viewer/colours.js";
-import { Graph } from "../viewer/graph.js";
+import { isThinned } from "../viewer/edges.js";
+import { Graph, unpack } from "../viewer/graph.js";
 import { Panel } from "../viewer/panel.js";
 
 export class Morph {
@@ -66,12 +67,13 @@ export class Morph {
       this.graph = new Graph({ ...scene.graph, radius: 0.002 });
       this.part("colour").value = firstColouring(this.graph, scene.task);
       this.part("by-label").disabled = !scene.task.labelNames.length;
+      this.part("by-target").hidden = !scene.task.targets;
       this.#hovered = null;
       this.panel.lens.reset();
     }
     const style = getComputedStyle(this.root), background = style.getPropertyValue("--background");
     this.theme = { text: style.color, font: style.fontFamily, background, accent: scene.palette.accent };
-    Object.assign(this, { scene, heldOut: new Set(scene.task.heldOut), chart: chartsFor({ ...scene, runs: 1 })[0] });
+    Object.assign(this, { scene, heldOut: new Set(unpack(scene.task.heldOut)), chart: chartsFor({ ...scene, runs: 1 })[0] });
 
     const before = this.stops, target = stops.findIndex(({ id }) => id === picked);
     this.stops = stops.map(Morph.#unpacked);
@@ -99,11 +101,10 @@ export class Morph {
   }
 
   static #unpacked(stop) {
-    const read = (Kind, text) => new Kind(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
-    const picture = read(Float64Array, stop.picture);
+    const [picture, errors, masses] = [stop.picture, stop.errors, stop.masses].map(unpack);
     let size = 1e-9;
     for (let at = 0; at < picture.length; at += 2) size = Math.max(size, Math.hypot(picture[at], picture[at + 1]));
-    return { ...stop, picture, size, errors: read(Float32Array, stop.errors), masses: read(Float32Array, stop.masses) };
+    return { ...stop, picture, size, errors, masses };
   }
 
   get #aim() {
@@ -155,7 +156,7 @@ export class Morph {
     const trueRadii = this.part("model").value === "radii", marked = this.#hovered === null ? [] : [this.#hovered];
     this.panel.draw(frame, moment, { graph, heldOut, theme, trueRadii, marked, colouring: colours }, now);
     Object.assign(this.part("slider"), { value: this.position, ariaValueText: frame.label });
-    this.#paintLegend(colours.legend);
+    this.#paintLegend([...colours.legend, ...(isThinned(graph) ? [["edges thinned", theme.text]] : [])]);
     if (this.#fitShows !== frame.id && this.fit.width) this.#paintFit(frame);
     this.#stale = false;
   }

@@ -1,16 +1,15 @@
 """The runs that the slider stops at, aligned and ready for JSON."""
 
-import base64
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from pydantic_core import to_jsonable_python
 
 from engine.analysis.metrics import METRICS
 from engine.figures import palette
 from engine.figures.morph.procrustes import Picture, aligned
 from engine.figures.sweep_plot import curvature_label
+from engine.figures.viewer.scene import _packed
 from engine.figures.wording import describe, number
 from engine.runs.exploring import Pick, along_curvature
 from engine.runs.progress import RunProgress
@@ -48,7 +47,8 @@ def _diverged(run: RunProgress) -> bool:
 
 def _stop(run: RunProgress, picture: Picture, skipped: list[str]) -> dict[str, Any]:
     spec, frame, result, remarks = run.spec, run.frames[-1], run.result, []
-    scores = (f"{METRICS[m].label} {number(frame.fit.scores[m])}" for m in TASKS[spec.task].metrics)
+    known = {name: frame.fit.scores[name] for name in TASKS[spec.task].metrics}
+    scores = (f"{METRICS[name].label} {number(v)}" for name, v in known.items() if v is not None)
     if result and result.status != "done":
         remarks.append(result.advice or f"Stopped at epoch {result.epochs}")
     if spec.curvature == "learn":
@@ -72,11 +72,7 @@ def _stop(run: RunProgress, picture: Picture, skipped: list[str]) -> dict[str, A
         "scores": "its last good state" if _diverged(run) else " · ".join(scores),
         "remarks": remarks,
         "fit": to_jsonable_python(frame.fit, inf_nan_mode="null"),
-        "picture": _packed(picture, "<f8"),
-        "errors": _packed(frame.node_errors, "<f4"),
-        "masses": _packed(frame.masses[:1], "<f4"),
+        "picture": _packed(picture),
+        "errors": _packed(frame.node_errors),
+        "masses": _packed(frame.masses[:1]),
     }
-
-
-def _packed(values: np.ndarray, kind: str) -> str:
-    return base64.b64encode(values.astype(kind).tobytes()).decode()
