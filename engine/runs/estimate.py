@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
 from functools import cache
 
@@ -10,16 +10,14 @@ import torch
 
 from engine.graphs.catalogue import load_named
 from engine.graphs.graph import Graph
+from engine.runs.dealing import Capacity, Dealer
 from engine.runs.job import Job
 from engine.runs.progress import RunProgress
 from engine.spec import RunSpec
-from engine.training.memory import estimate_memory
-from engine.training.network import stack_kind
 from engine.training.resolve import resolve
 from engine.training.stack import Stack
 
-_CALLS, _A_BYTE, _A_PAIR = 4.3e-3, 2.1e-10, 1e-8
-"""An epoch's cost for a stack, for a byte of a run's tensors, and for a pair in its stress."""
+_SECONDS_A_PAIR = 8e-9
 _CPU = torch.device("cpu")
 _TIMED_STEPS = 5
 _LEAST_SECONDS, _MEMORY_SECONDS = 2.0, 30.0
@@ -66,19 +64,24 @@ class Countdown:
 
 
 def _costs(job: Job) -> dict[str, float]:
-    """Each missing run's share of the work."""
-    kinds = {run.run_id: stack_kind(run.spec) for run in missing_runs(job)}
-    each = {
-        kind: kind.epochs * _epoch_cost(job.graph, kind, runs) / runs
-        for kind, runs in Counter(kinds.values()).items()
-    }
-    return {name: each[kind] for name, kind in kinds.items()}
+    """Each missing run's share of the job's length, when its workers train side by side."""
+    missing, plan = {run.spec: run.run_id for run in missing_runs(job)}, job._plan
+    shares, longest = {}, 0.0
+    for wave in plan.waves:
+        stacks = filter(None, ([spec for spec in stack if spec in missing] for stack in wave))
+        costs = [(stack, _cost(job.graph, stack)) for stack in stacks]
+        shares |= {missing[spec]: cost / len(stack) for stack, cost in costs for spec in stack}
+        longest = max(longest, sum(cost for _, cost in costs))
+    total = sum(shares.values())
+    return {name: share * max(1 / plan.workers, longest / total) for name, share in shares.items()}
 
 
-def _epoch_cost(graph: Graph, spec: RunSpec, runs: int) -> float:
-    one, two = (estimate_memory(graph, [spec] * count, _CPU) for count in (1, 2))
+def _cost(graph: Graph, stack: list[RunSpec]) -> float:
+    """The dealer goes by memory, of which a stress over pairs takes little."""
+    spec = stack[0]
     pairs = graph.nodes * (spec.sources or graph.nodes / 2) * (spec.task == "pdp")
-    return _CALLS + runs * (_A_BYTE * (two - one) + _A_PAIR * pairs)
+    by_memory = Dealer(graph, Capacity(_CPU, 1, 0)).seconds([stack])
+    return by_memory + _SECONDS_A_PAIR * pairs * len(stack) * spec.epochs
 
 
 def _pace(job: Job) -> float | None:
@@ -87,7 +90,7 @@ def _pace(job: Job) -> float | None:
     stacks = {tuple(r.stack): r for r in ended if r.device == job.device_name}
     if stacks:
         return statistics.median(
-            r.train_seconds / (r.epochs * _epoch_cost(job.graph, r.spec, len(r.stack)))
+            r.train_seconds / _cost(job.graph, [r.spec.but(epochs=r.epochs)] * len(r.stack))
             for r in stacks.values()
         )
     return _pace_of_this_cpu() if job.device_name == "CPU" else None
@@ -97,10 +100,10 @@ def _pace(job: Job) -> float | None:
 def _pace_of_this_cpu() -> float:
     """From a few steps of a small run, timed so that other work does not count."""
     graph = load_named("tree:3,4")
-    spec = resolve(graph, RunSpec())
+    spec = resolve(graph, RunSpec(epochs=_TIMED_STEPS))
     stack = Stack(graph, [spec], _CPU)
     stack.step()  # The first has torch to warm up.
     began = time.thread_time()
     for _ in range(_TIMED_STEPS):
         stack.step()
-    return (time.thread_time() - began) / (_TIMED_STEPS * _epoch_cost(graph, spec, 1))
+    return (time.thread_time() - began) / _cost(graph, [spec])
