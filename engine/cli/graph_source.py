@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from engine.graphs.readers.options import HELP
+
 if TYPE_CHECKING:
     from engine.graphs.graph import Graph
 
+_PANEL = "Reading a file (a column is a title, a number from 1, or '' for none)"
 GraphName = Annotated[
     str,
     Argument(
@@ -20,25 +23,41 @@ GraphName = Annotated[
         "An unknown name lists them all.",
     ),
 ]
-Directed = Annotated[
-    bool | None,
-    Option(
-        "--directed/--undirected",
-        help="Whether edges have a direction.",
-        show_default="as published; a file undirected",
-    ),
-]
+
+
+def _option(name: str, *flags: str, metavar: str | None = "COLUMN") -> Any:
+    return Option(
+        *flags, help=HELP[name], metavar=metavar, show_default=False, rich_help_panel=_PANEL
+    )
 
 
 @dataclass(frozen=True)
 class GraphSource:
     graph: GraphName
-    directed: Directed = None
+    directed: Annotated[
+        bool | None, _option("directed", "--directed/--undirected", metavar=None)
+    ] = None
+    file_format: Annotated[str | None, _option("file_format", metavar="NAME")] = None
+    sheet: Annotated[str | None, _option("sheet", metavar="NAME")] = None
+    separator: Annotated[str | None, _option("separator", metavar="NAME")] = None
+    header: Annotated[bool | None, _option("header", "--header/--no-header", metavar=None)] = None
+    source_column: Annotated[str | None, _option("source_column")] = None
+    target_column: Annotated[str | None, _option("target_column")] = None
+    length_column: Annotated[str | None, _option("length_column")] = None
+    sign_column: Annotated[str | None, _option("sign_column")] = None
+    nodes: Annotated[str | None, _option("nodes", metavar="FILE")] = None
+    node_sheet: Annotated[str | None, _option("node_sheet", metavar="NAME")] = None
+    id_column: Annotated[str | None, _option("id_column")] = None
+    name_column: Annotated[str | None, _option("name_column")] = None
+    class_column: Annotated[str | None, _option("class_column")] = None
+    value_column: Annotated[str | None, _option("value_column")] = None
+    split_column: Annotated[str | None, _option("split_column")] = None
+    feature_columns: Annotated[list[str] | None, _option("feature_columns", metavar="LIST")] = None
 
     def load(self) -> "Graph":
         from engine.graphs.loading import load_graph
 
-        graph = load_graph(self.graph, directed=self.directed)
+        graph = load_graph(self.graph, **{option: getattr(self, option) for option in HELP})
         for note in graph.notes:
             print(f"Note: {note}", file=sys.stderr)
         return graph

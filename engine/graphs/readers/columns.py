@@ -37,6 +37,32 @@ def texts(column: Column) -> list[str]:
     return column.to_pylist() if isinstance(column, pa.Array) else list(map(as_text, column))
 
 
+def text_array(column: Column) -> pa.Array:
+    return column if isinstance(column, pa.Array) else pa.array(texts(column), pa.string())
+
+
+def taken(column: Column, rows: NDArray[np.intp]) -> Column:
+    """The values at `rows`; −1 takes a missing one."""
+    if isinstance(column, pa.Array):
+        return column.take(pa.array(rows, mask=rows < 0)).fill_null("")
+    if isinstance(column, np.ndarray) and rows.min(initial=0) >= 0:
+        return column[rows]
+    return [None if row < 0 else column[row] for row in rows.tolist()]
+
+
+def is_numeric(column: Column) -> bool:
+    """Whether it has a number, and nothing else but missing values."""
+    try:
+        return not np.isnan(numbers(column, str)).all()
+    except InputError:
+        return False
+
+
+def plain(title: str) -> str:
+    """A title as it is compared: `Parent ID` and `parent_id` are one."""
+    return re.sub(r"[\W_]", "", title.lower())
+
+
 def numbers(column: Column, place: Callable[[int], str]) -> NDArray[np.float64]:
     """NaN where a value is missing. `place` words where a row's value stands, for messages.
 
@@ -44,7 +70,7 @@ def numbers(column: Column, place: Callable[[int], str]) -> NDArray[np.float64]:
     """
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
         return column.astype(np.float64)
-    cells = column if isinstance(column, pa.Array) else pa.array(texts(column), pa.string())
+    cells = text_array(column)
     try:
         return cells.cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:
@@ -75,12 +101,12 @@ def filled(column: pa.Array) -> NDArray[np.bool_]:
 
 def distinct(names: Sequence[str], marks: Sequence[object]) -> list[str]:
     """The names, each followed by its mark in brackets if an earlier one is the same."""
-    taken, seen, result = set(names), set[str](), []
+    used, seen, result = set(names), set[str](), []
     for name, mark in zip(names, marks, strict=True):
         if name in seen:
-            while name in taken:
+            while name in used:
                 name = f"{name} ({mark})"
-            taken.add(name)
+            used.add(name)
         seen.add(name)
         result.append(name)
     return result

@@ -55,6 +55,10 @@ class Table:
         numbered = range(1, len(header) + 1)
         return distinct([t or f"column {n}" for n, t in enumerate(header, 1)], numbered)
 
+    def by_title(self, without: Sequence[int] = ()) -> dict[str, pa.Array]:
+        numbered = enumerate(zip(self.titles, self.columns, strict=True))
+        return {title: column for index, (title, column) in numbered if index not in without}
+
     def texts(self, column: int) -> list[str]:
         return self.columns[column].to_pylist()
 

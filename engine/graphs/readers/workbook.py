@@ -11,6 +11,7 @@ from engine.errors import InputError
 from engine.graphs.readers.ambiguity import Ambiguous
 from engine.graphs.readers.blocks import Blocks, Row
 from engine.graphs.readers.columns import as_text
+from engine.graphs.readers.reading import Reading
 from engine.graphs.readers.user_file import UserFile
 
 _MOST_ROWS = 2**20
@@ -25,12 +26,16 @@ def first_sheet(names: list[str]) -> str:
     return names[0]
 
 
-def sheet_called(pattern: str, names: list[str], option: str) -> str:
-    """The only sheet, or the only one whose name fits; else a question."""
-    fitting = [name for name in names if re.search(pattern, name, re.IGNORECASE)] or names
-    if len(fitting) > 1:
-        raise Ambiguous(f"The workbook has {len(names)} sheets with a table.", option, names)
-    return fitting[0]
+def sheet_chooser(reading: Reading, option: str, pattern: str) -> ChooseSheet:
+    """The user's choice, the only sheet, or the only one whose name fits; else a question."""
+
+    def choose(names: list[str]) -> str:
+        fitting = [name for name in names if re.search(pattern, name, re.IGNORECASE)] or names
+        if not (name := reading.choose(option, names, fitting[0] if len(fitting) == 1 else None)):
+            raise Ambiguous(f"The workbook has {len(names)} sheets with a table.", option, names)
+        return name
+
+    return choose
 
 
 def split_workbook(file: UserFile, choose: ChooseSheet) -> tuple[Blocks, str]:

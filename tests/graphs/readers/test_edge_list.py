@@ -53,7 +53,7 @@ def test_encodings(read, encoding):
     "text",
     [
         "1 2\n2   3\n",
-        "%bip\n#FromNodeId\tToNodeId\n1\t2\n2\t3\n",
+        "%sym\n#FromNodeId\tToNodeId\n1\t2\n2\t3\n",
         "A title\nboss,worker\n1,2\n2,3\n,\n",
         "1 2 0.5\n2 3 1\n",
         "1;2;0,5\n2;3;1,5\n",
@@ -69,7 +69,7 @@ def test_numbered_nodes(read, text):
 def test_a_guessed_encoding_is_named_since_it_may_be_wrong(read):
     graph = read("\n".join(map(",".join, EDGES)), "cp1252")
     assert len(graph.edges) == len(EDGES)
-    assert "save it as UTF-8" in graph.notes[0]
+    assert "save it as UTF-8" in graph.notes[-1]
 
 
 @pytest.mark.parametrize("name", ["Navi 👨‍🔧 ✅", "猫", "Рабу", "é", "=1+1 <b> ½"])
@@ -84,18 +84,18 @@ def test_nodes_that_look_like_a_header_are_kept(read):
 
 def test_a_lone_first_edge_can_be_told_from_a_header(read):
     assert len(read("source,target\nx,y\nann,bo\nbo,cy\n").edges) == 3
-    assert "may be a header" in read("x,y\nann,bo\ncy,di\n").notes[0]
+    assert "may be a header" in read("x,y\nann,bo\ncy,di\n").remarks[-1]
 
 
 def test_what_is_dropped_is_reported(read):
     notes = " ".join(read("a,b,1\nb,a,2\nb,b,3\nc,d,1\n").notes)
-    assert all(words in notes for words in ("third column", "dropped: 2", "2 components"))
+    assert all(words in notes for words in ("'column 3'", "Loops: 1", "direction: 1", "2 comp"))
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "no rows of two columns"),
+        ("", "is empty"),
         ("a\nb\n", "no rows of two columns"),
         (bytes(range(256)) * 4, "not a text file"),
         ("a,b\nb,c\nc\n", "Line 3"),
@@ -123,7 +123,7 @@ def test_direction_is_kept_on_request(tmp_path):
     path.write_text("source,target\na,b\nb,a\nc,b\nc,b\n")
     graph = load_graph(path, directed=True)
     assert graph.arcs.tolist() == [[0, 1], [1, 0], [2, 1]]
-    assert "dropped: 1" in graph.notes[0]
+    assert "Repeats of an arc: 1" in graph.notes[-1]
     assert not load_graph(path).directed
 
 

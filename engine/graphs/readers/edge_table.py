@@ -1,0 +1,78 @@
+"""A table with one edge a row."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from engine.graphs.readers.ambiguity import Ambiguous
+from engine.graphs.readers.columns import filled, is_numeric, plain
+from engine.graphs.readers.conventions import follow_conventions, is_collected
+from engine.graphs.readers.headers import ROW_NUMBERS, named_ends
+from engine.graphs.readers.listing import Listing
+from engine.graphs.readers.reading import Reading
+from engine.graphs.readers.table import Table
+
+
+def read_edge_table(table: Table, reading: Reading) -> Listing:
+    source, target = chosen_ends(table, reading, _likely_ends(table))
+    odd = ~(filled(table.columns[source]) & filled(table.columns[target]))
+    if len(table) and not is_collected(table):
+        titled = max((n for n, title in enumerate(table.header, 1) if title), default=0)
+        for column in table.columns[max(titled or len(table.top[0]), source + 1, target + 1) :]:
+            odd |= filled(column)
+    table.refuse_rows(odd, "is not an edge like those before it")
+
+    listing = Listing.between(table.columns[source], table.columns[target], reading)
+    listing.edge_columns = table.by_title(without=(source, target))
+    if not table.header and "header" not in reading.options:
+        _doubt_first_row(table, listing, reading)
+    follow_conventions(table, listing, reading)
+    return listing
+
+
+def chosen_ends(table: Table, reading: Reading, likely: tuple[int, int] | None) -> tuple[int, int]:
+    titles = table.titles
+    usual = [titles[column] for column in likely] if likely else ["", ""]
+    source = reading.column("source_column", titles, usual[0])
+    target = reading.column("target_column", titles, usual[source != usual[1]])
+    if source == target and "source_column" not in reading.options:
+        source = reading.column("source_column", titles, usual[1])
+    for option, title in (("source_column", source), ("target_column", target)):
+        if not title or (option == "target_column" and source == target):
+            first = ", ".join(table.row(0)) if len(table) else ""
+            raise Ambiguous(
+                f"{table.name} has {len(titles)} columns, and it is not clear which two hold the "
+                f"ends of an edge. Its first row is {first!r:.80}.",
+                option,
+                [title for title in titles if title != source] or titles,
+            )
+    reading.say("Edges", f"Each row joins {source!r:.40} to {target!r:.40}.")
+    return titles.index(source), titles.index(target)
+
+
+def _likely_ends(table: Table) -> tuple[int, int] | None:
+    if ends := named_ends(table.header):
+        return ends
+    columns = list(range(len(table.header) or len(table.top[0])))
+    if len(columns) > 2 and table.header and plain(table.header[0]) in ROW_NUMBERS:
+        del columns[0]
+    if len(columns) < 2:
+        return None
+    numeric = [is_numeric(table.columns[column][:200]) for column in columns[:20]]
+    clear = len(columns) <= 3 or not any(numeric[:2]) or is_collected(table)
+    return (columns[0], columns[1]) if clear and all(numeric[2:]) else None
+
+
+def _doubt_first_row(table: Table, listing: Listing, reading: Reading) -> None:
+    """A header in words that are not known here would be an edge between two nodes of its own."""
+    pairs, count = listing.pairs, len(listing.ids)
+    if len(pairs) < 3 or pairs[1:].min() < 2 or is_numeric(listing.ids[:2]):
+        return
+    doubt = (
+        f"Line {table.lines[0]} of {table.name}, {', '.join(listing.ids[:2])!r:.60}, shares no "
+        "node with any other, so it may be a header."
+    )
+    links = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(count, count))
+    if csgraph.connected_components(links, directed=False)[0] == 2:
+        raise Ambiguous(doubt, "header", (True, False))
+    reading.say("Check", f"{doubt} It was read as an edge.")

@@ -1,0 +1,68 @@
+"""Which kind of graph a table holds: a list of edges, a taxonomy or a matrix."""
+
+import re
+from dataclasses import replace
+
+from engine.graphs.readers.ambiguity import Ambiguous
+from engine.graphs.readers.delimited import SEPARATORS, find_separator
+from engine.graphs.readers.edge_table import read_edge_table
+from engine.graphs.readers.headers import from_its_start, named_ends, named_family
+from engine.graphs.readers.listing import Listing
+from engine.graphs.readers.matrix import is_square, labelled_matrix, read_matrix_table
+from engine.graphs.readers.reading import Offer, Reading
+from engine.graphs.readers.table import Table, whole_table
+from engine.graphs.readers.taxonomy import read_taxonomy
+from engine.graphs.readers.user_file import UserFile
+from engine.graphs.readers.workbook import sheet_chooser
+
+KINDS = {
+    "edges": ("An edge list", read_edge_table),
+    "taxonomy": ("A taxonomy", read_taxonomy),
+    "matrix": ("An adjacency matrix", read_matrix_table),
+}
+_WIDEST_EDGE_LIST = 4
+_DICTIONARY = re.compile(r" \{(?:'[^\n]*)?\}$", re.MULTILINE)
+
+
+def read_table_file(file: UserFile, reading: Reading) -> Listing:
+    separator = None
+    if not file.is_workbook:
+        if _DICTIONARY.search(file.text[:1000]):  # as networkx's write_edgelist adds them
+            file = replace(file, content=_DICTIONARY.sub("", file.text).encode())
+            reading.say("Ignored", "The attributes in braces.")
+        separator = reading.choose("separator", list(SEPARATORS), find_separator(file.text))
+    table = whole_table(file, separator, sheet_chooser(reading, "sheet", "edge|link"))
+    if reading.options.get("file_format", "matrix") == "matrix" and (
+        matrix := labelled_matrix(table)
+    ):
+        return read_started_table(matrix, reading, "matrix")
+    return read_started_table(from_its_start(table, reading), reading)
+
+
+def read_started_table(table: Table, reading: Reading, kind: str | None = None) -> Listing:
+    kind = reading.options.get("file_format") or kind or _kind_of(table, reading)
+    reading.offers["file_format"] = replace(
+        reading.offers.get("file_format", Offer(list(KINDS), None)), chosen=kind
+    )
+    title, read = KINDS[kind]
+    reading.say("Format", f"{title} in {table.layout}.")
+    return read(table, reading)
+
+
+def _kind_of(table: Table, reading: Reading) -> str:
+    if named_ends(table.header):
+        return "edges"
+    if named_family(table.header):
+        return "taxonomy"
+    if "source_column" in reading.options or not is_square(table):
+        return "edges"
+    if len(table) > _WIDEST_EDGE_LIST:
+        return "matrix"
+    if any(table.numbers(node)[node] for node in range(len(table))):
+        return "edges"
+    raise Ambiguous(
+        f"{table.name} has {len(table)} rows of {len(table)} numbers, which may be a matrix or a "
+        "list of edges.",
+        "file_format",
+        ("matrix", "edges"),
+    )
