@@ -4,7 +4,12 @@ import streamlit as st
 
 from dashboard.widgets.census import ORDERS, show_census
 from dashboard.widgets.choices import Choices
-from dashboard.widgets.dataset import dataset_control, load_chosen_graph, size_controls
+from dashboard.widgets.dataset import (
+    dataset_control,
+    graph_heading,
+    load_chosen_graph,
+    size_controls,
+)
 from dashboard.widgets.inspection import (
     await_profile,
     show_degrees_and_growth,
@@ -12,7 +17,6 @@ from dashboard.widgets.inspection import (
     show_witness,
 )
 from dashboard.widgets.messages import as_text, refusals
-from engine.graphs.catalogue import CATALOGUE, parse_name
 
 BUDGETS = {"1": "1 second", "10": "10 seconds", "60": "1 minute", "600": "10 minutes"}
 
@@ -30,8 +34,7 @@ with refusals(choices):
             help="When it is spent, you get proven bounds in place of an exact value.",
             **choices.bind("seconds", seconds, among=BUDGETS),
         )
-    entry = CATALOGUE[parse_name(choices["graph"])[0]]
-    st.markdown(f"**{entry.title}** · {entry.description} :gray[{entry.credit}.]")
+    graph_heading(choices)
     graph = load_chosen_graph(choices)
 
 profile = await_profile(graph, float(seconds))

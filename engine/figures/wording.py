@@ -3,7 +3,7 @@
 from collections import Counter
 
 from engine.analysis.metrics import METRICS
-from engine.graphs.catalogue import CATALOGUE, parse_name
+from engine.graphs.catalogue import CATALOGUE
 from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.runs.curves import OF_THE_EMBEDDING, Curve, CurvePoint
@@ -95,8 +95,9 @@ def curve_rows(curve: Curve) -> list[dict[str, str]]:
 
 
 def describe_graph(graph: Graph, spec: RunSpec) -> str:
-    """A heading in Markdown, for a graph from the catalogue."""
-    title = CATALOGUE[parse_name(graph.name)[0]].title
+    """A heading in Markdown. A file's name is a code span, which nothing in it can end."""
+    entry, fence = CATALOGUE.get(graph.name.partition(":")[0]), "`" * (graph.name.count("`") + 1)
+    title = entry.title if entry else f"{fence} {' '.join(graph.name.split())} {fence}"
     task = TASKS[spec.task].title + ", shuffled targets" * spec.control
     return f"**{title}**, {graph.nodes:,} nodes · {task}"
 

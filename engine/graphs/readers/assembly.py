@@ -38,7 +38,10 @@ def read_graph(source: Any, reading: Reading, nodes: Any = None) -> Graph:
 
 def _assembled(name: str, listing: Listing, nodes: Any, reading: Reading) -> Graph:
     titles = list(listing.edge_columns)
-    length, sign = (reading.column(f"{role}_column", titles) for role in ("length", "sign"))
+    length, sign = (
+        reading.column(f"{role}_column", titles, "", listing.edge_titles)
+        for role in ("length", "sign")
+    )
     directed = _direction(listing, bool(sign), reading)
     if not len(listing.pairs):
         raise InputError(f"{name} has no edge between two different nodes.")

@@ -24,6 +24,7 @@ def read_edge_table(table: Table, reading: Reading) -> Listing:
 
     listing = Listing.between(table.columns[source], table.columns[target], reading)
     listing.edge_columns = table.by_title(without=(source, target))
+    listing.edge_titles = table.titles
     if not table.header and "header" not in reading.options:
         _doubt_first_row(table, listing, reading)
     follow_conventions(table, listing, reading)
@@ -59,7 +60,8 @@ def _likely_ends(table: Table) -> tuple[int, int] | None:
     if len(columns) < 2:
         return None
     numeric = [is_numeric(table.columns[column][:200]) for column in columns[:20]]
-    clear = len(columns) <= 3 or not any(numeric[:2]) or is_collected(table)
+    clear = (len(columns) == 3 and numeric[0] == numeric[1]) or not any(numeric[:2])
+    clear |= len(columns) == 2 or is_collected(table)
     return (columns[0], columns[1]) if clear and all(numeric[2:]) else None
 
 

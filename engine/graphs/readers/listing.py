@@ -32,6 +32,9 @@ class Listing:
     """The rows that stand for two arcs in a directed graph."""
     hierarchy: bool = False
     """Whether pairs run from parent to child."""
+    edge_titles: Sequence[str] = ()
+    """All the columns of the edges' table, by which a user may count them."""
+    node_titles: Sequence[str] = ()
     roles: dict[str, str] = field(default_factory=dict)
     """The node column for an option, where the format itself says."""
 

@@ -42,13 +42,16 @@ def node_roles(
     chosen: dict[str, str] = {}
     for option, (words, fits) in _usual(from_table).items():
         free = (t for word in words for t in titles if plain(t) == word and t.lower() not in used)
-        usual = listing.roles.get(option) or next((t for t in free if fits(columns[t])), "")
-        if title := reading.column(option, titles, "" if usual.lower() in used else usual):
+        usual = listing.roles.get(option) or next(
+            (t for t in free if plain(t) == "name" or fits(columns[t])), ""
+        )
+        usual = "" if usual.lower() in used else usual
+        if title := reading.column(option, titles, usual, listing.node_titles):
             chosen[option] = title
             used.add(title.lower())
             reading.say("Nodes", f"{_WORDING[option]} are from {title!r:.40}.")
     features = reading.columns(
-        "feature_columns", titles, usual_features(listing, from_table, chosen)
+        "feature_columns", titles, usual_features(listing, from_table, chosen), listing.node_titles
     )
 
     parts: dict[str, Any] = {"names": listing.ids}
@@ -75,7 +78,7 @@ def _usual(
     """For each role, the titles that suggest it and a test of the values."""
     bare = ["column2"] * (list(from_table) == ["column 2"])  # a list of nodes and their classes
     return {
-        "name_column": (NAME_WORDS, lambda c: _mostly_distinct(c) and not _has_fractions(c)),
+        "name_column": (NAME_WORDS, _are_names),
         "value_column": (("target",), is_numeric),
         "class_column": ((*_CLASS_WORDS, *bare), lambda c: any(texts(c)) and not _has_fractions(c)),
         "split_column": (("split", "set", "partition"), lambda c: "train" in _split(c)),
@@ -94,9 +97,9 @@ def _split(column: Column) -> list[str]:
     return ["" if part in MISSING else _PARTS.get(part, part) for part in parts]
 
 
-def _mostly_distinct(column: Column) -> bool:
+def _are_names(column: Column) -> bool:
     names = [name for name in texts(column) if name]
-    return len(set(names)) > _SHARE_DISTINCT * len(names)
+    return len(set(names)) > _SHARE_DISTINCT * len(names) and not _has_fractions(column)
 
 
 def _has_fractions(column: Column) -> bool:

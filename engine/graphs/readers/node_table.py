@@ -50,7 +50,7 @@ def join_node_table(listing: Listing, nodes: Any, reading: Reading) -> list[str]
         reading.say("Check", f"Rows of {name} that no edge mentions became nodes: {len(added):,}.")
     kept = np.concatenate([np.arange(len(rows)), np.full(len(added), -1)])
     rows = np.concatenate([rows, added])
-    listing.ids = listing.ids + texts(ids.take(added))
+    listing.ids, listing.node_titles = listing.ids + texts(ids.take(added)), titles
     own = {t: taken(c, kept) for t, c in listing.node_columns.items() if t not in columns}
     listing.node_columns = {t: taken(c, rows) for t, c in columns.items()} | own
     return list(columns)

@@ -55,13 +55,15 @@ def _values(series: Any) -> Column:
 
 
 def _from_frame(frame: Any, reading: Reading) -> Listing:
+    if frame.empty:
+        raise InputError("The DataFrame is empty: it has no edge.")
     columns = frame_columns(frame)
     labels = texts(frame.index) if len(frame) == len(columns) else []
     # A small edge list without titles has rows and columns 0, 1, 2 as well.
-    square = set(labels) == set(columns) and (len(labels) > 3 or "0" not in labels)
+    square = set(labels) == set(columns) and len(labels) > (3 if "0" in labels else 1)
     kind = reading.choose("file_format", list(KINDS), "matrix" if square else None)
     if kind == "matrix":
-        columns = {"": texts(frame.index), **columns}
+        columns = {"": texts(frame.index), **frame_columns(frame * 1)}  # True is 1
     elif frame.index.name is not None:
         columns = {str(frame.index.name): _values(frame.index.to_series()), **columns}
     cells = [
@@ -91,7 +93,7 @@ def _from_networkx(graph: Any) -> Listing:
 def _from_pyg(data: Any) -> Listing:
     if data.edge_index is None:
         raise InputError("The PyG graph has no edge_index.")
-    count, pairs = int(data.num_nodes), _array(data.edge_index).T.astype(np.int64)
+    count, pairs = int(data.num_nodes), _array(data.edge_index).reshape(2, -1).T.astype(np.int64)
     check_counts(count, len(pairs))
     if len(pairs) and not 0 <= pairs.min() <= pairs.max() < count:
         raise InputError(f"edge_index must hold node numbers from 0 to {count - 1}.")
@@ -120,4 +122,4 @@ def _from_pyg(data: Any) -> Listing:
 
 def _array(tensor: Any) -> np.ndarray:
     values = np.atleast_1d(tensor.detach().cpu().to_dense().numpy())
-    return values[:, 0] if values.shape[1:] == (1,) and len(values) > 2 else values
+    return values[:, 0] if values.shape[1:] == (1,) else values

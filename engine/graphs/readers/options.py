@@ -46,6 +46,7 @@ HELP = {
     "split_column": "Each node's part of your own split: train, val or test.",
     "feature_columns": "The model's inputs, as in age,height or f*.",
 }
+NODE_OPTIONS = list(HELP)[list(HELP).index("nodes") :]
 
 
 def command_words(path: str, options: dict[str, Any]) -> tuple[str, ...]:

@@ -53,16 +53,24 @@ class Reading:
             )
         return chosen
 
-    def column(self, option: str, titles: Sequence[str], default: str = "") -> str:
-        """The chosen title, or "" for none."""
+    def column(
+        self, option: str, titles: Sequence[str], default: str = "", counted: Sequence[str] = ()
+    ) -> str:
+        """The chosen title, or "" for none. A number counts along `counted`, or else `titles`."""
         offered = [*titles] if option in _NEEDED else ["", *titles]
         self.offers[option] = Offer(offered, None)
         given = str(self.options.get(option, ""))
-        chosen = (given and _title(option, given, titles)) if option in self.options else default
+        chosen = (
+            (given and _title(option, given, titles, counted))
+            if option in self.options
+            else default
+        )
         self.offers[option] = Offer(offered, chosen if chosen in offered else None)
         return chosen
 
-    def columns(self, option: str, titles: Sequence[str], default: list[str]) -> list[str]:
+    def columns(
+        self, option: str, titles: Sequence[str], default: list[str], counted: Sequence[str]
+    ) -> list[str]:
         """Several titles, each of which may be a list with commas or a pattern with `*`."""
         self.offers[option] = Offer(titles, default)
         if option not in self.options:
@@ -72,7 +80,7 @@ class Reading:
         for item in map(str, [given] if isinstance(given, str | int) else given):
             for part in [item] if item in known else filter(None, map(str.strip, item.split(","))):
                 fitting = [part] if part in known else [t for t in titles if fnmatchcase(t, part)]
-                chosen += fitting or [_title(option, part, titles)]
+                chosen += fitting or [_title(option, part, titles, counted)]
         self.offers[option] = Offer(titles, chosen := list(dict.fromkeys(chosen)))
         return chosen
 
@@ -81,12 +89,13 @@ class Reading:
             raise InputError(f"{flag(option)} does not apply to {name}.")
 
 
-def _title(option: str, given: str, titles: Sequence[str]) -> str:
+def _title(option: str, given: str, titles: Sequence[str], counted: Sequence[str]) -> str:
     alike = [title for title in titles if title.lower() == given.lower()]
     number = given.removeprefix("column ")
     if alike:
         return given if given in alike else alike[0]
-    if number.isdecimal() and len(number) < 9 and 0 < int(number) <= len(titles):
-        return titles[int(number) - 1]
+    numbered = {str(place): title for place, title in enumerate(counted or titles, start=1)}
+    if numbered.get(number) in titles:
+        return numbered[number]
     there = f"There are {listed(titles)}." if titles else "There are none."
     raise InputError(f"{flag(option)} asks for the column {given!r:.60}. {there}")

@@ -28,6 +28,7 @@ def read_taxonomy(table: Table, reading: Reading) -> Listing:
     others = table.by_title(without=(parent, child))
     listing = Listing.between(parents.filter(rows), ids.filter(rows), reading, ids, others)
     listing.edge_columns = {title: column.filter(rows) for title, column in others.items()}
+    listing.edge_titles = listing.node_titles = table.titles
     listing.hierarchy = True
     return listing.stating(True, "a taxonomy runs from parent to child")
 

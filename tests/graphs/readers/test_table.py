@@ -6,13 +6,13 @@ import lzma
 import zipfile
 
 import numpy as np
-import openpyxl
 import pytest
 
 from engine import InputError
 from engine.graphs.readers import blocks, user_file
 from engine.graphs.readers.cells import escaped, unescaped
 from engine.graphs.readers.table import read_table
+from tests.graphs.readers.reading import workbook
 
 NAMES = [
     *("=1+1", "+1", "-a", "@x", "-5", "'=1+1", "''+", "'-5", "'tis", "'", " =1", "\tx", "# a", "%"),
@@ -27,14 +27,6 @@ def zipped(**members):
         for name, content in members.items():
             archive.writestr(name, content)
     return packed.getvalue()
-
-
-def workbook(rows):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(saved)
-    return saved.getvalue()
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -64,7 +56,7 @@ def test_names_come_back_through_a_file(names, before):
         bz2.compress(TEXT),
         lzma.compress(TEXT),
         zipped(points=TEXT, README="About"),
-        workbook([["Title"], [], ["node", "x"], ["007", 0.5], ["NA", -2]]),
+        workbook(points=[["Title"], [], ["node", "x"], ["007", 0.5], ["NA", -2]]),
     ],
     ids=range(11),
 )
