@@ -77,7 +77,8 @@ with refusals(choices):
         dataset_control(choices)
         sweep_controls(choices, spec)
     lists = chosen_lists(choices, spec)
-    spec = spec.but(model=lists["models"][0], dim=lists.get("dims", [spec.dim])[0])
+    firsts = {a: lists[f"{a}s"][0] for a in AXES if choices[a] and a != "curvature"}
+    spec = spec.but(**firsts)  # Advanced shows the preset for these.
     with settings.advanced(choices, spec, without="noise") as section:
         graph = section.load_graph()
         runs = sweep_specs(graph, spec, **lists)

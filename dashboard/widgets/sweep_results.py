@@ -34,14 +34,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
 def show_exploration(choices: Choices, job: Job, curve: Curve, view: str) -> DeltaGenerator:
     """Gives the chart's column, which has room under it."""
-    pick = chosen_pick(choices, curve)
+    pick, clicks = chosen_pick(choices, curve), st.session_state.get("clicks", 0)
     swept = [axis for axis in AXES if len(curve.values(axis)) > 1]
 
     def note_click() -> None:
         for point in st.session_state["curve"]["selection"]["points"][:1]:
             place = dict(zip(CLICKED, point.get("customdata", ()), strict=False))
             choose(choices, **{name: place.get(name) for name in (*swept, "seed")})
-            st.session_state["clicks"] = st.session_state.get("clicks", 0) + 1
+            st.session_state["clicks"] = clicks + 1
 
     def note_rest() -> None:
         if rest := st.session_state["morph"].get("rest"):
@@ -49,7 +49,8 @@ def show_exploration(choices: Choices, job: Job, curve: Curve, view: str) -> Del
             choose(choices, **{axis: place[axis] for axis in swept}, seed=rest["seed"])
 
     left, right = st.columns([5, 3], gap="medium")
-    figure = sweep_figure(curve, view, pick).update_layout(dragmode=False)
+    # A changed figure is mounted afresh, which clears the selection that would dim all other marks.
+    figure = sweep_figure(curve, view, pick).update_layout(dragmode=False, meta=clicks)
     left.plotly_chart(figure, key="curve", on_select=note_click, selection_mode="points")
     with right:
         if (stops := slider(job.runs, pick)) is None:
@@ -61,7 +62,7 @@ def show_exploration(choices: Choices, job: Job, curve: Curve, view: str) -> Del
         )
         if job not in _scenes:
             _scenes[job] = scene(job)
-        data = stops | {"scene": _scenes[job], "clicks": st.session_state.get("clicks", 0)}
+        data = stops | {"scene": _scenes[job], "clicks": clicks}
         disk(key="morph", data=data, on_rest_change=note_rest)
     return left
 

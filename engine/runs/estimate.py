@@ -2,6 +2,7 @@
 
 import statistics
 import time
+import timeit
 from collections import deque
 from collections.abc import Callable
 from functools import cache
@@ -14,12 +15,15 @@ from engine.runs.dealing import Capacity, Dealer
 from engine.runs.job import Job
 from engine.runs.progress import RunProgress
 from engine.spec import RunSpec
+from engine.training.device import cpu_tuned_for
 from engine.training.resolve import resolve
 from engine.training.stack import Stack
 
 _SECONDS_A_PAIR = 8e-9
+_EPOCHS_OF_UPKEEP = 40
+"""What a run's snapshots, final scores and storing cost."""
 _CPU = torch.device("cpu")
-_TIMED_STEPS = 5
+_TIMED_STEPS = 8
 _LEAST_SECONDS, _MEMORY_SECONDS = 2.0, 30.0
 """A rate is taken over at least the first, and over about the second."""
 
@@ -69,7 +73,7 @@ def _costs(job: Job) -> dict[str, float]:
     shares, longest = {}, 0.0
     for wave in plan.waves:
         stacks = filter(None, ([spec for spec in stack if spec in missing] for stack in wave))
-        costs = [(stack, _cost(job.graph, stack)) for stack in stacks]
+        costs = [(s, _cost(job.graph, s) * (1 + _EPOCHS_OF_UPKEEP / s[0].epochs)) for s in stacks]
         shares |= {missing[spec]: cost / len(stack) for stack, cost in costs for spec in stack}
         longest = max(longest, sum(cost for _, cost in costs))
     total = sum(shares.values())
@@ -101,9 +105,8 @@ def _pace_of_this_cpu() -> float:
     """From a few steps of a small run, timed so that other work does not count."""
     graph = load_named("tree:3,4")
     spec = resolve(graph, RunSpec(epochs=_TIMED_STEPS))
-    stack = Stack(graph, [spec], _CPU)
-    stack.step()  # The first has torch to warm up.
-    began = time.thread_time()
-    for _ in range(_TIMED_STEPS):
-        stack.step()
-    return (time.thread_time() - began) / _cost(graph, [spec])
+    with cpu_tuned_for(0):
+        steps = timeit.repeat(
+            Stack(graph, [spec], _CPU).step, timer=time.thread_time, repeat=spec.epochs, number=1
+        )
+    return min(steps) * spec.epochs / _cost(graph, [spec])

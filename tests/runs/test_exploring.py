@@ -1,5 +1,7 @@
+import re
 import shlex
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -105,14 +107,14 @@ def test_a_starting_point_is_hgcn_at_eight_curvatures_and_five_seeds(name):
 
 
 def test_the_estimate_counts_missing_runs_at_the_pace_of_stored_ones(small_tree):
-    specs = [plain(epochs=10, curvature=c) for c in (1, 2, 3, 4)]
+    specs = [plain(epochs=40, curvature=c) for c in (1, 2, 3, 4)]
     fresh = estimate(Job(small_tree, specs[:2], device="cpu"))
     assert 0 < fresh < estimate(Job(small_tree, specs, device="cpu"))
     first = Job(small_tree, specs[:2], device="cpu")
     for result in first.wait():
         first.store.save(small_tree, replace(result, train_seconds=600))
     job = Job(small_tree, specs, device="cpu")
-    assert estimate(job) == pytest.approx(600)
+    assert estimate(job) == pytest.approx(1200)  # Scoring and storing count as 40 epochs.
     assert describe_cost(job, 600) == "2 runs on CPU, in about 10 min; the store has the other 2"
     assert estimate(Job(small_tree, specs[:2], device="cpu")) == 0
 
@@ -140,3 +142,10 @@ def test_estimates_are_worded_no_more_exactly_than_they_are(small_tree):
     assert ", ".join(map(duration, seconds)) == "1 s, 7 s, 25 s, 1 min, 8 min, 35 min, 2 h"
     job = Job(small_tree, [RunSpec(patience=5)])
     assert describe_time_left(job, 30) == ["up to about 30 s left"]
+
+
+def test_the_manuals_example_runs():
+    manual, names = (Path(__file__).parents[2] / "docs" / "sweeps.md").read_text("utf-8"), {}
+    exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], names)
+    assert len(names["finer"].values("curvature")) > len(names["curve"].values("curvature"))
+    assert names["figure"].data[0].type == "heatmap"
