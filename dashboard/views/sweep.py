@@ -39,7 +39,7 @@ EXAMPLES: dict[str, dict[str, Any]] = {
         "graph": REGRESSION.graph,
         **REGRESSION.spec.model_dump(exclude_unset=True),
     },
-    "A grid": {"graph": "grid:16,16", "model": "points"},
+    "Distances on a grid": {"graph": "grid:16,16", "model": "points"},
     "More dimensions": {"dim": "2, 3, 5", "seeds": 3},
     "Links as features improve": {
         "graph": "tree1111",

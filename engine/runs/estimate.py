@@ -70,7 +70,8 @@ class Countdown:
 def _costs(job: Job) -> dict[str, float]:
     """Each missing run's share of the job's length, when its workers train side by side."""
     missing, plan = {run.spec: run.run_id for run in missing_runs(job)}, job._plan
-    shares, longest = {}, 0.0
+    shares: dict[str, float] = {}
+    longest = 0.0
     for wave in plan.waves:
         stacks = filter(None, ([spec for spec in stack if spec in missing] for stack in wave))
         costs = [(s, _cost(job.graph, s) * (1 + _EPOCHS_OF_UPKEEP / s[0].epochs)) for s in stacks]
