@@ -21,11 +21,13 @@ MENUS = {
     "Model": ["HGCN", "HyboNet", "GCN", "GAT"],
 }
 BUTTONS = ("Start", "Pause", "Resume", "Step", "Stop", "Continue", "Train again")
+HOMES = ("", "epochs=50&pace=full")
+"""Short runs end before their viewer moves on, and so fill the store with replays."""
 SWEEP = "graph=tree:3,4&model=points&curvature=0,0.3,1,3&seeds=2"
 _MEAN_PAUSE_SECONDS = 12
 
 
-async def act(visitor: Visitor, dice: random.Random) -> None:
+async def act(visitor: Visitor, dice: random.Random, home: str) -> None:
     buttons = [label for label in BUTTONS if label in visitor.controls]
     odds = {"menu": 8, "dimension": 3, "button": 5, "reload": 2, "home": 1, "sweep": 1}
     (action,) = dice.choices(list(odds), list(odds.values()))
@@ -42,14 +44,15 @@ async def act(visitor: Visitor, dice: random.Random) -> None:
         offered = [option for option in visitor.controls[label].options if option in MENUS[label]]
         await visitor.use(label, string_value=dice.choice(offered))
     else:
-        await visitor.open("", "")
+        await visitor.open("", home)
 
 
 async def attend(visitor: Visitor, dice: random.Random) -> None:
-    await visitor.open("", "")
+    home = dice.choice(HOMES)
+    await visitor.open("", home)
     while True:
         await asyncio.sleep(dice.expovariate(1 / _MEAN_PAUSE_SECONDS))
-        await act(visitor, dice)
+        await act(visitor, dice, home)
 
 
 def megabytes() -> float:
@@ -65,18 +68,21 @@ def megabytes() -> float:
 async def watch(address: str, viewers: int, minutes: float, errors: list[str]) -> None:
     visitors = [Visitor(address, errors) for _ in range(viewers)]
     tasks = [asyncio.create_task(attend(v, random.Random(at))) for at, v in enumerate(visitors)]
-    print("minute  mean MB  most MB  actions  median s  worst s  view updates  errors")
+    print(
+        "minute  mean MB  most MB  actions  median s  worst s  view updates  errors  slowest page"
+    )
     began, minute = time.monotonic(), 0.0
     while minute < minutes:
         minute, sizes = min(minute + 1, minutes), []
         while not sizes or time.monotonic() - began < 60 * minute:
             await asyncio.sleep(3)
             sizes.append(megabytes())
-        waits = [wait for visitor in visitors for wait in visitor.waits] or [float("nan")]
+        waits = [wait for visitor in visitors for wait in visitor.waits]
+        median, (worst, where) = statistics.median(dict(waits) or [0]), max(waits, default=(0, ""))
         print(
             f"{minute:6g} {statistics.mean(sizes):8.0f} {max(sizes):8.0f} {len(waits):8} "
-            f"{statistics.median(waits):9.2f} {max(waits):8.2f} "
-            f"{sum(visitor.pictures for visitor in visitors):13} {len(errors):7}",
+            f"{median:9.2f} {worst:8.2f} "
+            f"{sum(visitor.pictures for visitor in visitors):13} {len(errors):7}  {where}",
             flush=True,
         )
         for visitor in visitors:

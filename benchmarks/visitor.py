@@ -25,12 +25,14 @@ class Visitor:
         self._cookie = f"{COOKIE}={secrets.token_hex(32)}"
         self._socket: ClientConnection | None = None
         self._tasks: dict[str, asyncio.Task[None]] = {}
-        self._settled, self._in_full_run = asyncio.Event(), False
-        self.page = self.query = ""
+        self._settled = asyncio.Event()
+        self._drawn: dict[str, Any] = {}
+        self._timers: dict[str, float] = {}
+        self.page = self.query = self._page_hash = ""
         self.controls: dict[str, Any] = {}
         """By label; only those that can be used."""
-        self.waits: list[float] = []
-        """Seconds from each action until its page was whole."""
+        self.waits: list[tuple[float, str]] = []
+        """Seconds from each action until its page was whole, and that page."""
         self.pictures = 0
         """Messages for the live view."""
 
@@ -46,7 +48,7 @@ class Visitor:
             proxy=None,
         )
         self._tasks["listening"] = asyncio.create_task(self._listen(self._socket))
-        self.page, self.query = page, query
+        self.page, self.query, self._page_hash = page, query, ""
         await self._act()
 
     async def use(self, label: str, **value: Any) -> None:
@@ -66,11 +68,12 @@ class Visitor:
             await asyncio.wait_for(self._settled.wait(), _PATIENCE_SECONDS)
         except TimeoutError:
             self._errors.append(f"No answer at {self.page}?{self.query}")
-        self.waits.append(time.perf_counter() - began)
+        self.waits.append((time.perf_counter() - began, f"/{self.page}?{self.query}"))
 
     async def _rerun(self, **details: Any) -> None:
         assert self._socket
-        state: Any = {"page_name": self.page, "query_string": self.query} | details
+        page = {"page_name": self.page, "page_script_hash": self._page_hash}
+        state: Any = page | {"query_string": self.query} | details
         await self._socket.send(BackMsg(rerun_script=state).SerializeToString())
 
     async def _tick(self, fragment: str, seconds: float) -> None:
@@ -88,25 +91,26 @@ class Visitor:
     def _take(self, message: ForwardMsg) -> None:
         match message.WhichOneof("type"):
             case "new_session":
-                self._in_full_run = not message.new_session.fragment_ids_this_run
-                if self._in_full_run:
-                    self.controls = {}
-                    for timer in set(self._tasks) - {"listening"}:
-                        self._tasks.pop(timer).cancel()
-            case "auto_rerun" if message.auto_rerun.fragment_id not in self._tasks:
-                fragment, seconds = message.auto_rerun.fragment_id, message.auto_rerun.interval
-                self._tasks[fragment] = asyncio.create_task(self._tick(fragment, seconds))
+                self._drawn, self._timers = {}, {}
+            case "navigation":
+                self._page_hash = message.navigation.page_script_hash
+            case "auto_rerun":
+                self._timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval
             case "page_info_changed":
                 self.query = message.page_info_changed.query_string
-            case "script_finished" if self._in_full_run:
-                if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
-                    self._settled.set()
+            case "script_finished" if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                self.controls = self._drawn
+                for fragment in set(self._tasks) - {"listening"}:
+                    self._tasks.pop(fragment).cancel()
+                for fragment, seconds in self._timers.items():
+                    self._tasks[fragment] = asyncio.create_task(self._tick(fragment, seconds))
+                self._settled.set()
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                 self._see(kind, getattr(message.delta.new_element, kind))
 
     def _see(self, kind: str, element: Any) -> None:
         if kind in _CONTROLS and not element.disabled:
-            self.controls[element.label] = element
+            self._drawn[element.label] = element
         elif kind == "bidi_component":
             self.pictures += element.component_name == "hyperlens_feed"
         elif kind == "exception":
