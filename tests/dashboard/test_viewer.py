@@ -82,7 +82,7 @@ def test_targets_far_below_zero_get_axes_and_colours_of_their_own(show):
     targets = -5000 - 250.5 * tree.depths + np.random.default_rng(0).normal(0, 20, tree.nodes)
     page = show(trained(Graph.from_edges("own", tree.edges, targets=targets), task="nr", epochs=30))
     texts = page.evaluate("[...texts]")
-    assert {"fit: True target", "fit: Predicted target", "learning: MAE ↓ (log scale)"} <= {*texts}
+    assert {"fit: True target", "fit: Predicted target", "learning: MAE ↓"} <= {*texts}
     ticks = [float(text[5:]) for text in texts if text.startswith("fit: ") and text[-1].isdigit()]
     assert len(ticks) > 3
     assert -6400 < min(ticks) < max(ticks) < -5000

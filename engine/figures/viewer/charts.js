@@ -74,14 +74,16 @@ function drawShares(surface, theme, series, [across, up], guess) {
 }
 
 /** The watched score by epoch: solid on validation data, faint on training data. */
-function drawLearning(surface, theme, series, { epoch, lastEpoch }, { watched, rises }) {
+function drawLearning(surface, theme, series, { epoch, lastEpoch }, { watched, rises, target }) {
   const constant = series[0].constant;
   const values = [constant, ...series.flatMap(({ history }) => [...history.val, ...history.train])].filter((value) => value > 0);
   const usual = constant || 1, highest = Math.min(Math.max(...values, usual), 1e4 * usual);
   const lowest = Math.max(Math.min(...values, highest / 10), 1e-8 * usual);
   const up = rises
     ? { ...SHARE, from: Math.floor(Math.min(...values, 1) * 9.9) / 10, least: 0.1, title: watched }
-    : { from: 10 ** Math.floor(Math.log10(lowest)), to: highest * 1.2, log: true, title: `${watched} (log scale)` };
+    : target === "target"
+      ? { from: 0, to: 1.15 * Math.min(highest, 2 * usual), least: 0, title: watched }
+      : { from: 10 ** Math.floor(Math.log10(lowest)), to: highest * 1.2, log: true, title: `${watched} (log scale)` };
   const { context, x, y, trace } = drawAxes(surface, theme, { from: 0, to: lastEpoch, title: "Epoch" }, up);
   const bottom = surface.height - PAD.bottom, settled = series[0].settledFrom;
   if (settled) {
