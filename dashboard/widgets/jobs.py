@@ -175,8 +175,9 @@ def show_problems(job: Work) -> None:
             f"The queue is full: the server has {_board().line.most} runs and sweeps to finish. "
             "Press Start in a minute. Stored runs still open."
         )
-    if seat and seat.wish == "stop" and not seat.posting.over:
-        st.info("You have stopped here. Training goes on for the others who are watching.")
+    if seat and seat.posting.wanted and seat.wish != "go":
+        done = "stopped" if seat.wish == "stop" else "paused"
+        st.caption(f"You have {done} here. Training goes on for the others who are watching.")
     if not isinstance(job, Job):
         return
     if isinstance(job.error, InputError):
