@@ -139,6 +139,8 @@ def draw() -> None:
         show_downloads(job, command)
 
 
+# Streamlit keeps the old chart under the new one until a rerun ends, which would jolt the page.
+st.html("<style>.st-key-curve ~ .st-key-curve {display: none}</style>")
 keep_in_step(job, draw, busy=busy, every=1)
 if curve.finished:
     show_table(curve)

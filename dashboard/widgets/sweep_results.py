@@ -50,7 +50,7 @@ def show_exploration(choices: Choices, job: Job, curve: Curve, view: str) -> Del
 
     left, right = st.columns([5, 3], gap="medium")
     # A changed figure is mounted afresh, which clears the selection that would dim all other marks.
-    figure = sweep_figure(curve, view, pick).update_layout(dragmode=False, meta=clicks)
+    figure = sweep_figure(curve, view, pick).update_layout(meta=clicks)
     left.plotly_chart(figure, key="curve", on_select=note_click, selection_mode="points")
     with right:
         if (stops := slider(job.runs, pick)) is None:

@@ -69,6 +69,7 @@ class Plot:
                 "y": [self.score(mark) for mark in marks],
                 "hovertext": [self._hover(mark) for mark in marks],
                 "hoverinfo": "text",
+                "cliponaxis": False,
                 "customdata": [[*m.point.place.values(), m.seed and m.seed.seed] for m in marks],
             }
             self.traces.append(trace | style)
@@ -102,7 +103,6 @@ class Plot:
             mode="markers+text",
             textposition="middle right",
             marker={"symbol": "x", "color": palette.ACCENT, "size": 10},
-            cliponaxis=False,
             **style,
         )
 
@@ -128,7 +128,7 @@ class Plot:
 
     def figure(self, **layout: Any) -> go.Figure:
         frame = {
-            "legend": {"orientation": "h", "y": 1.01, "yanchor": "bottom", "font": {"size": 12}},
+            "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
             "showlegend": True,
             "margin": {"t": 30, "b": 10, "l": 10, "r": 10},
             "height": 440,

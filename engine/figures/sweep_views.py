@@ -65,7 +65,7 @@ def sweep_figure(curve: Curve, view: str | None = None, pick: Pick | None = None
     figure = draw(plot) if draw else trend_chart(plot, view)
     if pick is None and (axes := held_axes(curve, view)):
         at = ", ".join(f"{axis} = {held.point.place[axis]:g}" for axis in axes)
-        figure.update_layout(title={"text": f"At {at}", "y": 0.98}, margin_t=90)
+        figure.update_layout(title_text=f"At {at}", margin_t=50)
     return figure
 
 

@@ -17,9 +17,13 @@ PIXELS = f"() => {MORPH}.panel.lens.pixels.map(p => [p.x, p.y])"
 QUICK = "/sweep?graph=tree:3,3&model=points"
 
 
+def chart(page):
+    return page.locator(".js-plotly-plot").first
+
+
 def traces(page):
-    expect(page.locator(".js-plotly-plot .xtitle")).to_be_visible()
-    return page.locator(".js-plotly-plot").evaluate(TRACES)
+    expect(chart(page).locator(".xtitle")).to_be_visible()
+    return chart(page).evaluate(TRACES)
 
 
 def ended(page):
@@ -30,11 +34,11 @@ def ended(page):
 
 def at_rest(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.locator(".js-plotly-plot .xtitle")).to_be_visible()
+    expect(chart(page).locator(".xtitle")).to_be_visible()
 
 
 def click_mark(page, trace, index, aside=0):
-    plot = page.locator(".js-plotly-plot").element_handle()
+    plot = chart(page).element_handle()
     x, y = page.evaluate(PIXEL, [plot, trace, index])
     page.mouse.move(x + aside, y)
     expect(page.locator(".hovertext")).to_be_visible()
@@ -49,7 +53,7 @@ def stop(page):
 def test_a_sweep_ends_opens_from_the_store_and_is_refined(page):
     page.goto("/sweep?graph=tree:3,3&curvature=0,0.1,3&seeds=3&epochs=200")
     expect(page.get_by_text("Best on validation: c = 3.")).to_be_visible()
-    expect(page.locator(".js-plotly-plot .ytitle")).to_contain_text("Test MAE ↓ (hops)")
+    expect(chart(page).locator(".ytitle")).to_contain_text("Test MAE ↓ (hops)")
     drawn = traces(page)
     assert len(drawn["Each seed"]) == 9
     assert drawn["Flat (c = 0)"][0] > drawn["Median"][0] > drawn["Median"][1]
@@ -116,7 +120,7 @@ def test_the_heat_map_is_clicked_and_marks_diverged_runs(page):
     expect(page.locator(".morph .remarks")).to_contain_text("Try a learning rate")
 
     page.get_by_role("radio", name="Dimension").click()
-    expect(page.locator(".js-plotly-plot .xtitle")).to_contain_text("Dimension")
+    expect(chart(page).locator(".xtitle")).to_contain_text("Dimension")
     assert traces(page)["Free points, flat"] == [None, None]
 
 
@@ -138,7 +142,7 @@ def test_a_changed_sweep_gives_an_estimate_for_what_is_missing_and_waits_for_sta
 def test_a_rough_curve_shows_while_training_and_a_stopped_sweep_continues(page):
     page.goto(f"{QUICK}&curvature=0.2,2&seeds=1&epochs=100000")
     expect(page.get_by_text(re.compile(r"Training on .* about .* left"))).to_be_visible()
-    expect(page.locator(".js-plotly-plot .ytitle")).to_contain_text("Validation MAE")
+    expect(chart(page).locator(".ytitle")).to_contain_text("Validation MAE")
     expect(page.locator(".morph .scores")).to_contain_text("Validation: MAE")
     page.get_by_role("button", name="Pause").click()
     page.get_by_role("button", name="Resume").click()
@@ -162,7 +166,7 @@ def test_an_example_starts_at_once(page):
 def test_links_are_swept_along_noise_and_gamma_at_once(page):
     page.goto("/sweep?graph=tree:3,4&task=lp&noise=0,1,2&gamma=0,1&seeds=1&epochs=5")
     expect(page.get_by_text("Best on validation, of 6 values of noise and γ")).to_be_visible()
-    expect(page.locator(".js-plotly-plot .ytitle")).to_contain_text("Test AUC ↑")
+    expect(chart(page).locator(".ytitle")).to_contain_text("Test AUC ↑")
     expect(page.locator(".morph .fit-title")).to_have_text("ROC curve")
     drawn = traces(page)
     assert len(drawn["HGCN, c = 1"]) == len(drawn["HGCN, flat"]) == 3
@@ -170,7 +174,7 @@ def test_links_are_swept_along_noise_and_gamma_at_once(page):
     page.get_by_role("option", name="γ = 1").click()
     page.get_by_role("combobox", name="Metric").click()
     page.get_by_role("option", name="Normalised stress").click()
-    expect(page.locator(".js-plotly-plot .ytitle")).to_contain_text("Normalised stress ↓")
+    expect(chart(page).locator(".ytitle")).to_contain_text("Normalised stress ↓")
     expect(page).to_have_url(re.compile("at_gamma=1"))
 
 
