@@ -28,6 +28,10 @@ class Verdict:
     profile: Profile | None = None
     alignment: tuple[Condition, ...] = ()
 
+    def after(self, profile: Profile, alignment: tuple[Condition, ...]) -> "Verdict":
+        """With what was known before any training."""
+        return replace(self, profile=profile, alignment=alignment)
+
     def including(self, comparison: Comparison) -> "Verdict":
         by_dim = {each.dim: each for each in (*self.comparisons, comparison)}
         return replace(self, comparisons=tuple(by_dim.values()))

@@ -10,6 +10,7 @@ from engine.graphs.graph import Graph
 from engine.results import RunResult
 from engine.runs.controls import Controls
 from engine.runs.job import Job, Watching
+from engine.runs.store import Store
 from engine.spec import RunSpec
 from engine.studies.contest import comparisons, contested_spec
 from engine.studies.finding import Verdict
@@ -28,30 +29,33 @@ class Inquiry:
     """Building one checks everything and starts nothing. Time spent in a pause does not count."""
 
     def __init__(
-        self, graph: Graph, spec: RunSpec, *, seconds: float = DEFAULT_SECONDS, device: str = "auto"
+        self,
+        graph: Graph,
+        spec: RunSpec,
+        *,
+        seconds: float = DEFAULT_SECONDS,
+        device: str = "auto",
+        store: Store | None = None,
     ) -> None:
         if not seconds > 0:
             raise InputError(f"The time budget must be more than 0 seconds, not {seconds:g}.")
         choose_device(device)
-        self.graph, self.seconds, self._device = graph, seconds, device
+        self.graph, self.seconds, self._device, self._store = graph, seconds, device, store
         self.verdict = Verdict(graph, contested_spec(graph, spec))
         """As the runs so far have it."""
         self.stage, self.controls = "Waiting", Controls()
         self.error: Exception | None = None
         self._thread = threading.Thread(target=self._work, name="hyperlens-verdict", daemon=True)
-        self._began, self._ended = time.monotonic(), threading.Event()
+        self._ended = threading.Event()
+        self.seconds_spent, self._last_tick = 0.0, 0.0
 
     @property
     def ended(self) -> bool:
         return self._ended.is_set()
 
-    @property
-    def seconds_spent(self) -> float:
-        return self.verdict.seconds if self.ended else time.monotonic() - self._began
-
     def start(self) -> "Inquiry":
         if self._thread.ident is None:
-            self._began = time.monotonic()
+            self._last_tick = time.monotonic()
             self._thread.start()
         return self
 
@@ -73,24 +77,30 @@ class Inquiry:
         except Exception as error:  # Handed to whoever watches; a thread has nobody to raise it to.
             self.error = error
         finally:
-            self.verdict = replace(self.verdict, seconds=self.seconds_spent)
+            self.verdict = replace(self.verdict, seconds=self._tick())
             self._ended.set()
 
     def _train(self, stage: str, specs: Sequence[RunSpec]) -> list[RunResult]:
         self.stage = stage
-        job = Job(self.graph, specs, device=self._device, watching=Watching(frames=1))
+        job = Job(
+            self.graph, specs, device=self._device, store=self._store, watching=Watching(frames=1)
+        )
         while not job.ended:
-            if self.controls.stopped or self.seconds_spent >= self.seconds:
+            if self.controls.stopped or self._tick() >= self.seconds:
                 job.discard()
                 raise _CutShortError
             job.start()
             self.controls.rest(_POLL_SECONDS)
             if self.controls.paused:
-                paused_at = time.monotonic()
                 self.controls.await_turn(before_pause=job.controls.pause)
-                self._began += time.monotonic() - paused_at
+                self._last_tick = time.monotonic()
                 job.controls.resume()
         results = {result.spec: result for result in job.wait()}
         if job.store_problem:
             self.verdict = self.verdict.remarking(job.store_problem)
         return [results[resolve(self.graph, spec)] for spec in specs]
+
+    def _tick(self) -> float:
+        before, self._last_tick = self._last_tick, time.monotonic()
+        self.seconds_spent += self._last_tick - before
+        return self.seconds_spent

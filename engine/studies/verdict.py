@@ -1,7 +1,6 @@
 """Is hyperbolic space worth it, for this task on this graph?"""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -35,8 +34,7 @@ def verdict(
     graph, spec = graph if isinstance(graph, Graph) else load_graph(graph), spec or RunSpec()
     inquiry = Inquiry(graph, spec, seconds=seconds, device=device)
     profile = inspect_graph(graph, Budget(min(_SECONDS_FOR_DELTA, seconds)))
-    aligned = target_alignment(graph, spec)
-    inquiry.verdict = replace(inquiry.verdict, profile=profile, alignment=aligned)
+    inquiry.verdict = inquiry.verdict.after(profile, target_alignment(graph, spec))
     on_first_look(inquiry.verdict)
     try:
         while not inquiry.wait(_REPORT_SECONDS):
