@@ -128,16 +128,15 @@ def _show_evidence(found: Verdict, comparison: Comparison, choices: Choices) -> 
         st.markdown(as_text(found.sentence_on(comparison)))
     left, right = st.columns([3, 2], gap="large", vertical_alignment="center")
     with left:
-        _table(evidence.comparison_rows(comparison, found.spec.model))
+        _table(evidence.comparison_rows(comparison))
     right.plotly_chart(evidence.gain_figure(comparison), key=f"gain-{comparison.dim}", config=STILL)
     st.caption(evidence.tries_sentence(comparison))
-    settings = found.spec.model_dump(include={"task", "model"})
+    settings = comparison.runs[0].spec.model_dump(include={"task", "model", "dim", "curvature"})
     st.page_link(
         "views/train.py",
         label="Watch this model train beside its twin",
         icon=":material/play_arrow:",
-        query_params={"graph": choices["graph"], **settings}
-        | {"dim": str(comparison.dim), "curvature": f"{comparison.curvature:g}"},
+        query_params={"graph": choices["graph"]} | {k: str(v) for k, v in settings.items()},
     )
 
 

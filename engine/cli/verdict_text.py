@@ -42,7 +42,7 @@ def print_verdict(found: Verdict) -> None:
     for comparison in found.comparisons:
         if comparison is not found.deciding:
             console.print(found.sentence_on(comparison), end="\n\n")
-        console.print(_table(verdict_evidence.comparison_rows(comparison, found.spec.model)))
+        console.print(_table(verdict_evidence.comparison_rows(comparison)))
         console.print(verdict_evidence.tries_sentence(comparison), end="\n\n")
     for note in found.notes:
         console.print(f"Note: {note}")

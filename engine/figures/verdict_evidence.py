@@ -35,8 +35,8 @@ def alignment_rows(conditions: Sequence[Condition]) -> Rows:
     ]
 
 
-def comparison_rows(comparison: Comparison, model: str) -> Rows:
-    ours = f"{MODELS[model].title}, c = {number(comparison.curvature)}"
+def comparison_rows(comparison: Comparison) -> Rows:
+    ours = f"{MODELS[comparison.model].title}, c = {number(comparison.curvature)}"
     rows = []
     for name, scores in comparison.scores.items():
         gain = comparison.gains.get(name)

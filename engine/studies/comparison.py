@@ -35,6 +35,7 @@ class Try:
 
 @dataclass(frozen=True)
 class Comparison:
+    model: str
     dim: int
     curvature: float
     metric: str
@@ -87,6 +88,7 @@ class Comparison:
     def summary(self) -> dict[str, Any]:
         return {
             "verdict": self.answer,
+            "model": self.model,
             "dim": self.dim,
             "curvature": self.curvature,
             "metric": self.metric,

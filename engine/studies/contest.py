@@ -29,7 +29,10 @@ DIMS = (2, 16)
 CURVATURES, RATE_FACTORS = (1.0, 0.1, 0.01, 10.0), (1.0, 0.5, 2.0, 0.25)
 """The hyperbolic model's tries, and as many for the twin, which has no c to choose."""
 SEEDS, MORE_SEEDS = (3, 5), (10, 20)
-FEWEST_EPOCHS, _MOST_DOUBLINGS = 50, 2
+FEWEST_EPOCHS, _MOST_FIRST_EPOCHS, _MOST_DOUBLINGS = 50, 400, 2
+_QUICK_DISTANCES = {"sources": USUAL_SOURCES, "hidden": 64}
+_POINTS_UP_TO_DIM = 3
+"""Free points are quickest. In more dimensions they overfit a sample, and flat ones more so."""
 _CREEP, _NEGLIGIBLE = 0.25, 0.02
 _LATE = 0.5
 """A run whose best epoch came before this share of them has had epochs enough."""
@@ -42,7 +45,7 @@ def metric_of(task: str) -> str:
 
 def contested_spec(graph: Graph, spec: RunSpec) -> RunSpec:
     """With the verdict's own defaults, or refused."""
-    defaults = {"model": "points", "sources": USUAL_SOURCES} if spec.task == "pdp" else {}
+    defaults = _QUICK_DISTANCES if spec.task == "pdp" else {}
     spec = spec.but(**defaults | spec.model_dump(exclude_unset=True))
     if not MODELS[spec.model].curved or spec.curvature in (0, "learn"):
         raise InputError(
@@ -58,7 +61,9 @@ def comparisons(graph: Graph, spec: RunSpec, train: Train) -> Iterator[Compariso
     dims = [spec.dim] if "dim" in spec.model_fields_set else DIMS
     latest = {}
     for dim in dims:
-        contest = _Contest(graph, spec.but(dim=dim), train)
+        free = spec.task == "pdp" and dim <= _POINTS_UP_TO_DIM
+        model = "points" if free and "model" not in spec.model_fields_set else spec.model
+        contest = _Contest(graph, spec.but(dim=dim, model=model), train)
         for seeds in SEEDS:
             latest[contest] = contest.over(seeds)
             yield latest[contest]
@@ -75,9 +80,12 @@ class _Contest:
     def __init__(self, graph: Graph, spec: RunSpec, train: Train) -> None:
         self._graph, self._spec, self._train = graph, spec, train
         self._metric = metric_of(spec.task)
-        self._epochs = resolve(graph, spec).epochs
+        fixed = "epochs" in spec.model_fields_set
+        self._epochs = (
+            spec.epochs if fixed else min(resolve(graph, spec).epochs, _MOST_FIRST_EPOCHS)
+        )
         chosen, before = self._choose(max(self._epochs // 2, 1))
-        for doubled in range(1 + _MOST_DOUBLINGS * ("epochs" not in spec.model_fields_set)):
+        for doubled in range(1 if fixed else 1 + _MOST_DOUBLINGS):
             self._epochs *= 2 if doubled else 1
             pair = [run.but(epochs=self._epochs) for run in chosen]
             after = train(f"Dimension {spec.dim}: checking that training has converged", pair)
@@ -102,6 +110,7 @@ class _Contest:
             for name in names
         }
         return Comparison(
+            model=self._spec.model,
             dim=self._spec.dim,
             curvature=float(self._entrants[OURS].curvature),
             metric=self._metric,

@@ -99,7 +99,6 @@ class Verdict:
             "sentence": self.sentence,
             "graph": self.graph.name,
             "task": self.spec.task,
-            "model": self.spec.model,
             "dim": self.deciding and self.deciding.dim,
             "curvature": self.deciding and self.deciding.curvature,
             "gain": self.deciding and asdict(self.deciding.gains[TWIN]),

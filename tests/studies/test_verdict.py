@@ -25,7 +25,7 @@ def asked(graph, **settings):
 def compared(ours, twin, *, mlp=0.3, control=0.4, metric="stress", dim=2, converged=True):
     rivals = {"twin": twin, "mlp": mlp, "control": control, "constant": 0.4}
     scores = {"hyperbolic": ours + WOBBLE} | {k: v + np.zeros(5) for k, v in rivals.items()}
-    return Comparison(dim, 1, metric, 300, scores, converged)
+    return Comparison("hgcn", dim, 1, metric, 300, scores, converged)
 
 
 @pytest.fixture

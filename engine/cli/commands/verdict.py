@@ -15,7 +15,7 @@ def verdict(
     task: Task = "pdp",
     seconds: Annotated[float, Option(help="Time budget for training; inf for none.")] = 120,
     model: Annotated[
-        str | None, Option(help="A curved model.", show_default="points for pdp, else hgcn")
+        str | None, Option(help="A curved model.", show_default="hgcn; points for pdp at dim 2")
     ] = None,
     dim: Annotated[int | None, Option(help="Only this one.", show_default="2, then 16")] = None,
     curvature: Annotated[
