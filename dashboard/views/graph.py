@@ -1,4 +1,4 @@
-"""What is my graph like?"""
+"""What is my graph like, and is hyperbolic space worth it?"""
 
 import streamlit as st
 
@@ -20,7 +20,9 @@ from dashboard.widgets.messages import as_text, refusals
 
 BUDGETS = {"1": "1 second", "10": "10 seconds", "60": "1 minute", "600": "10 minutes"}
 
-choices = Choices("graph", {"graph": "karate", "seconds": "60", "k": "1"})
+DEFAULTS = {"graph": "karate", "seconds": "60", "k": "1", "task": "pdp", "verdict_seconds": "120"}
+
+choices = Choices("graph", DEFAULTS)
 
 with refusals(choices):
     seconds = choices.one_of("seconds", list(BUDGETS))
@@ -29,7 +31,7 @@ with refusals(choices):
         dataset_control(choices)
         size_controls(choices)
         st.selectbox(
-            "Time budget",
+            "Time budget for δ",
             format_func=BUDGETS.__getitem__,
             help="When it is spent, you get proven bounds in place of an exact value.",
             **choices.bind("seconds", seconds, among=BUDGETS),
@@ -39,7 +41,14 @@ with refusals(choices):
 
 profile = await_profile(graph, float(seconds))
 show_facts(profile)
+st.subheader("Is hyperbolic space worth it?", anchor=False)
+verdict_panel = st.container()
 show_witness(profile)
 show_degrees_and_growth(profile)
 show_census(profile, choices, k)
 st.caption(as_text(" ".join(graph.notes)))
+
+with verdict_panel:
+    with st.spinner("Starting the engine…"):
+        from dashboard.widgets.verdict import show_verdict  # torch takes seconds, so it comes last
+    show_verdict(graph, profile, choices)

@@ -53,15 +53,14 @@ def show_verdict(graph: Graph, profile: Profile, choices: Choices) -> None:
         return
     busy, seat = is_busy(inquiry), seat_at(inquiry)
     with row:
+        ask = partial(st.button, on_click=partial(st.session_state.update, restart="missing"))
         if seat and seat.state == "ready":
-            st.button(
-                "Get the verdict",
-                type="primary",
-                help="Train a hyperbolic model, its flat twin, an MLP and a shuffled control.",
-                on_click=partial(st.session_state.update, restart="missing"),
-            )
-        elif not inquiry.ended or inquiry.verdict.unfinished:
+            help_text = "Train a hyperbolic model, its flat twin, an MLP and a shuffled control."
+            ask("Get the verdict", help=help_text, type="primary")
+        elif not inquiry.ended:
             transport_buttons(inquiry, unit="verdict")
+        elif inquiry.verdict.unfinished:
+            ask("Go on", help="Spend as long again, from the runs that have finished.")
     show_problems(inquiry)
     if inquiry.error:
         st.exception(inquiry.error)
@@ -126,10 +125,8 @@ def _show_answer(found: Verdict, choices: Choices) -> None:
 def _show_evidence(found: Verdict, comparison: Comparison, choices: Choices) -> None:
     if comparison is not found.deciding:
         st.markdown(as_text(found.sentence_on(comparison)))
-    left, right = st.columns([3, 2], gap="large", vertical_alignment="center")
-    with left:
-        _table(evidence.comparison_rows(comparison))
-    right.plotly_chart(evidence.gain_figure(comparison), key=f"gain-{comparison.dim}", config=STILL)
+    st.plotly_chart(evidence.gain_figure(comparison), key=f"gain-{comparison.dim}", config=STILL)
+    _table(evidence.comparison_rows(comparison))
     st.caption(evidence.tries_sentence(comparison))
     settings = comparison.runs[0].spec.model_dump(include={"task", "model", "dim", "curvature"})
     st.page_link(

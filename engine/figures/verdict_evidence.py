@@ -94,11 +94,11 @@ def gain_figure(comparison: Comparison) -> go.Figure:
         annotation_position="top right",
     )
     return figure.update_layout(
-        xaxis_title=f"Gain in test {metric.name}: each seed, the mean and its {_INTERVAL}",
+        xaxis_title=f"{metric.name} gained on test data: each seed, the mean and its {_INTERVAL}",
         yaxis_range=[-0.6, 1.9],
         showlegend=False,
         margin={"t": 10, "b": 10, "l": 10, "r": 10},
-        height=210,
+        height=180,
     )
 
 

@@ -66,7 +66,7 @@ class Verdict:
         if not comparison.converged:
             return f"{opening} {where}: training had not converged in {comparison.epochs} epochs."
         gain, metric = comparison.gains[rival], METRICS[comparison.metric].name
-        needed = f", where helping takes {comparison.minimum_effect:.2g}" * (rival == TWIN)
+        needed = f"; the minimum effect is {comparison.minimum_effect:.2g}" * (rival == TWIN)
         return (
             f"{opening} {where}: test {metric.replace('Stress', 'stress')} is "
             f"{comparison.mean(OURS):.3g} against {comparison.mean(rival):.3g} for the "
@@ -80,8 +80,7 @@ class Verdict:
         notes = list(self.remarks)
         if self.unfinished:
             notes.append(
-                f"It ended before this was done: “{self.unfinished}”. Finished runs are stored, "
-                "so asking again, or with more time, goes on from them."
+                f"Not finished: “{self.unfinished}”. Asking again goes on from the stored runs."
             )
         if self.deciding and self.deciding.runs:
             notes += TASKS[self.spec.task].remarks(self.graph, self.deciding.runs[0].spec)
