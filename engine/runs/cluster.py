@@ -5,6 +5,7 @@ task's metadata, which the scheduler drops with the task: so when a job is kille
 News comes back by a queue, and only the job's own machine writes to the store.
 """
 
+import logging
 import pickle
 import time
 import uuid
@@ -16,6 +17,7 @@ from functools import partial
 import dask
 import torch
 from distributed import Client, KilledWorker, Queue, Worker, get_client, rejoin, secede
+from distributed.utils import silence_logging_cmgr
 
 from engine.errors import InputError
 from engine.graphs.graph import Graph
@@ -90,7 +92,8 @@ class ClusterCrew:
                 return "out of memory"
 
     def close(self) -> None:
-        with closing(self._client), suppress(OSError):
+        # A client that is looking for a lost scheduler logs a traceback as it closes.
+        with silence_logging_cmgr(logging.CRITICAL), closing(self._client), suppress(OSError):
             self._news.close()
 
     @contextmanager
@@ -107,12 +110,15 @@ class ClusterCrew:
 
 
 def _connect(address: str) -> Client:
+    client = Client.__new__(Client)  # One that fails to start has to be closed all the same.
     try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="hyperlens")
-    except (OSError, ValueError, RuntimeError) as error:
+        Client.__init__(client, address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        client.close()
         raise InputError(
             f"No Dask scheduler answers at {address!r:.100} ({error.__cause__ or error})."
         ) from error
+    return client
 
 
 def _check_numerics(revision: int) -> None:
