@@ -41,9 +41,9 @@ def spec_of(others: list[str] | None, **options: Any) -> "RunSpec":
     return RunSpec(**settings)
 
 
-def check_destination(path: Path, source: Path) -> None:
+def check_destination(path: Path, *sources: Path | str | None) -> None:
     """Before training, so that a slip in the name costs no time and no data."""
     if path.is_dir() or not os.access(path.parent, os.W_OK):
         raise InputError(f"{path} cannot be written: name a file in a folder that exists.")
-    if path.exists() and source.exists() and path.samefile(source):
+    if path.exists() and any(s and Path(s).exists() and path.samefile(s) for s in sources):
         raise InputError(f"{path} is the graph itself, and would be overwritten.")

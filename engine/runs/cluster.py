@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import closing, contextmanager, suppress
 from functools import partial
+from typing import Any
 
 import dask
 import torch
@@ -109,16 +110,22 @@ class ClusterCrew:
             ) from error
 
 
+class _ImpatientClient(Client):
+    """Dask's own waits for ever at a port that is open but silent, as its status page's is."""
+
+    def start(self, **settings: Any) -> None:
+        try:
+            super().start(callback_timeout=2 * _CONNECT_SECONDS, **settings)
+        except Exception:
+            self.close()
+            raise
+
+
 def _connect(address: str) -> Client:
-    client = Client.__new__(Client)  # One that fails to start has to be closed all the same.
     try:
-        Client.__init__(client, address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return _ImpatientClient(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        client.close()
-        raise InputError(
-            f"No Dask scheduler answers at {address!r:.100} ({error.__cause__ or error})."
-        ) from error
-    return client
+        raise InputError(f"No Dask scheduler answers at {address!r:.100} ({error}).") from error
 
 
 def _check_numerics(revision: int) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
@@ -146,8 +147,17 @@ def test_a_scheduler_that_is_gone_is_named(own_cluster, small_tree, monkeypatch)
     own_cluster.sync(own_cluster.scheduler.close)
     with pytest.raises(InputError, match="has stopped answering"):
         job.wait()
+
+
+@pytest.mark.parametrize("listening", [False, True])
+@pytest.mark.parametrize("scheme", ["", "tls://", "http://"])
+def test_an_address_where_no_scheduler_answers_is_named(small_tree, monkeypatch, scheme, listening):
     monkeypatch.setattr("engine.runs.cluster._CONNECT_SECONDS", 0.2)
-    for address in (gone, gone.replace("tcp", "smoke")):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        if listening:
+            silent.listen()
+        address = f"{scheme}127.0.0.1:{silent.getsockname()[1]}"
         with pytest.raises(InputError, match=f"No Dask scheduler answers at '{address}'"):
             sweep(small_tree, scheduler=address)
 

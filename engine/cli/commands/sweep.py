@@ -1,8 +1,10 @@
 """`hyperlens sweep`."""
 
 import json
+import sys
 import time
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -19,9 +21,13 @@ from engine.cli.options import (
     Others,
     Preset,
     Task,
+    check_destination,
     spec_of,
 )
 from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.runs.job import Job
 
 
 @reads_graph
@@ -44,12 +50,18 @@ def sweep(
     gamma: Annotated[str | None, Option(help="A list of Tree1111's γ, as in 0,0.1,0.2.")] = None,
     control: Control = False,
     others: Others = None,
+    refine: Annotated[
+        bool, Option("--refine", help="Then add a curvature on each side of the best.")
+    ] = False,
     device: DeviceName = "auto",
     workers: Annotated[
         int | None, Option(help="Cut the runs for so many, and use no more.", show_default="all")
     ] = None,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster at this address.")
+    ] = None,
+    table: Annotated[
+        Path | None, Option(help="Write a row for each run to this CSV or JSON file.")
     ] = None,
     again: Again = False,
     as_json: AsJson = False,
@@ -66,15 +78,20 @@ def sweep(
         None if written is None else spec.each(name, written)
         for name, written in [("curvature", curvature), ("noise", noise), ("gamma", gamma)]
     )
+    if table:
+        if table.suffix.lower() not in (".csv", ".json"):
+            raise InputError(f"--table writes a .csv or a .json file, not {table.name!r}.")
+        check_destination(table, source.graph, source.nodes)
     loaded = source.load()
     from engine.cli import tables
     from engine.runs import api
+    from engine.runs.export_tables import runs_table, table_csv, table_json
 
     began = time.perf_counter()
     result = api.sweep(
         loaded, spec, curvatures=curvatures, seeds=seeds, models=models, dims=dims,
         noises=noises, gammas=gammas, device=device, again=again, progress=True, workers=workers,
-        scheduler=scheduler,
+        scheduler=scheduler, refine=refine, on_start=_announce,
     )  # fmt: skip
     tables.print_remarks(loaded, result.runs[-1].spec)
     if as_json:
@@ -82,3 +99,13 @@ def sweep(
         print(json.dumps({"runs": runs, "seconds": time.perf_counter() - began}))
     else:
         tables.print_sweep(result)
+    if table:
+        write = table_csv if table.suffix.lower() == ".csv" else table_json
+        table.write_bytes(write(runs_table(result.runs)))
+
+
+def _announce(job: "Job") -> None:
+    from engine.figures.sweep_wording import describe_cost
+    from engine.runs.estimate import estimate
+
+    print(f"To train: {describe_cost(job, estimate(job))}.", file=sys.stderr)
