@@ -1,19 +1,19 @@
 """Still pictures of an embedding in the ball of two or three dimensions."""
 
-import html
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-import torch
 from torch import Tensor
 
 from engine.figures import palette
+from engine.figures.chart_text import as_chart_text
 from engine.geometry.projection import centre_on
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 
-_MOST_EDGES, _STEPS_AN_EDGE = 4000, 10
+_MOST_EDGES = 4000
+_STEPS_IN_ALL, _FEWEST_STEPS, _MOST_STEPS = 40_000, 10, 40
 _RIM_SHOWN_FROM = 0.4
 
 
@@ -27,14 +27,13 @@ def ball_figure(graph: Graph, space: Space, points: Tensor) -> go.Figure:
         figure.add_trace(kind(**dict(zip("xyz", coordinates, strict=False)), **style))
 
     faint = {"mode": "lines", "line": {"color": palette.NEUTRAL, "width": 1}, "hoverinfo": "skip"}
-    rim = 1 / float(space.scale)
-    if np.abs(nodes).max() > _RIM_SHOWN_FROM * rim:
-        add(_broken(rim * _great_circles(len(points))), opacity=0.5, **faint)
-    add(_broken(_geodesics(graph, space, points)), **faint)
+    if (rim := rim_line(space, nodes)) is not None:
+        add(rim, opacity=0.5, **faint)
+    add(edge_lines(space, points, graph.edges[:: -(-len(graph.edges) // _MOST_EDGES)]), **faint)
     add(
         nodes,
         mode="markers",
-        text=[html.escape(name) for name in graph.names],
+        text=[as_chart_text(name) for name in graph.names],
         hoverinfo="text",
         marker={
             "size": 3 if len(points) == 3 else 5,
@@ -61,17 +60,24 @@ def ball_figure(graph: Graph, space: Space, points: Tensor) -> go.Figure:
     )
 
 
-def _geodesics(graph: Graph, space: Space, points: Tensor) -> np.ndarray:
-    """`(steps, coordinates, edges)` in the ball."""
-    first, second = graph.edges[:: -(-len(graph.edges) // _MOST_EDGES)].T
-    ways = space.translate(-points[:, first], points[:, second])
-    shares = torch.linspace(0, 1, _STEPS_AN_EDGE + 1, dtype=points.dtype)
-    return np.stack([space.to_ball(space.translate(points[:, first], t * ways)) for t in shares])
+def edge_lines(space: Space, points: Tensor, edges: np.ndarray) -> np.ndarray:
+    """`(coordinates, vertices)` in the ball: the geodesics between these pairs of `points`."""
+    first, second = points[:, edges[:, 0]], points[:, edges[:, 1]]
+    steps = 1 if space.flat else np.clip(_STEPS_IN_ALL // len(edges), _FEWEST_STEPS, _MOST_STEPS)
+    ways, shares = space.translate(-first, second), np.linspace(0, 1, steps + 1).tolist()
+    return _broken(np.stack([space.to_ball(space.translate(first, t * ways)) for t in shares]))
+
+
+def rim_line(space: Space, nodes: np.ndarray) -> np.ndarray | None:
+    """The ball's outline, unless these points of it would be a speck in its middle."""
+    rim = 1 / float(space.scale)
+    shown = not space.flat and np.abs(nodes).max() > _RIM_SHOWN_FROM * rim
+    return _broken(rim * _great_circles(len(nodes))) if shown else None
 
 
 def _great_circles(dim: int) -> np.ndarray:
     """`(steps, coordinates, circles)`: the unit circle in each coordinate plane."""
-    angles = np.linspace(0, 2 * np.pi, 121)
+    angles = np.linspace(0, 2 * np.pi, 241)
     circle = np.column_stack([np.cos(angles), np.sin(angles), np.zeros_like(angles)])[:, :dim]
     return np.stack([np.roll(circle, k, axis=1) for k in range(3 if dim == 3 else 1)], axis=-1)
 

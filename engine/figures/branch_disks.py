@@ -1,13 +1,12 @@
 """Each of D-HYPR's branches in a disk of its own."""
 
-import html
-
 import numpy as np
 import plotly.graph_objects as go
 import torch
 from plotly.subplots import make_subplots
 
 from engine.figures import palette
+from engine.figures.chart_text import as_chart_text
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.graphs.proximity import KINDS
@@ -35,7 +34,7 @@ def branch_disks(graph: Graph, result: RunResult) -> go.Figure:
             x=x,
             y=y,
             mode="markers",
-            text=[html.escape(name) for name in graph.names[shown]],
+            text=[as_chart_text(name) for name in graph.names[shown]],
             hoverinfo="text",
             marker={
                 "size": 3 if len(x) > 500 else 5,
