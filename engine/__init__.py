@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from engine.analysis.scoring import score
     from engine.errors import InputError
+    from engine.figures.disk import disk_figure
     from engine.graphs.graph import Graph
     from engine.graphs.loading import load_graph
     from engine.graphs.shape.budget import Budget
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from engine.runs.export import ball_coordinates
     from engine.runs.job import Job
     from engine.spec import RunSpec
+    from engine.studies.verdict import verdict
 
 __all__ = [
     "Budget",
@@ -28,11 +31,14 @@ __all__ = [
     "RunSpec",
     "Snapshot",
     "ball_coordinates",
+    "disk_figure",
     "gromov_delta",
     "inspect_graph",
     "load_graph",
+    "score",
     "sweep",
     "train",
+    "verdict",
 ]
 
 _HOMES = {
@@ -44,11 +50,14 @@ _HOMES = {
     "RunSpec": "spec",
     "Snapshot": "results",
     "ball_coordinates": "runs.export",
+    "disk_figure": "figures.disk",
     "gromov_delta": "graphs.shape.delta",
     "inspect_graph": "graphs.shape.profile",
     "load_graph": "graphs.loading",
+    "score": "analysis.scoring",
     "sweep": "runs.api",
     "train": "runs.api",
+    "verdict": "studies.verdict",
 }
 
 

@@ -7,10 +7,14 @@ from typing import Any
 
 import typer
 
+from engine.cli.commands.export import export
 from engine.cli.commands.inspect import inspect
+from engine.cli.commands.runs import runs
+from engine.cli.commands.score import score
 from engine.cli.commands.sweep import sweep
 from engine.cli.commands.train import train
 from engine.cli.commands.ui import ui
+from engine.cli.commands.verdict import verdict
 from engine.errors import InputError
 
 app = typer.Typer(
@@ -38,5 +42,9 @@ for command in (
     inspect,
     train,
     sweep,
+    verdict,
+    score,
+    runs,
+    export,
 ):
     app.command()(_with_plain_errors(command))

@@ -16,6 +16,7 @@ from engine.graphs.readers.cells import escaped
 Table = Mapping[str, np.ndarray | list[Any]]
 """Columns by name. None and NaN are empty cells."""
 
+_ROWS_AT_ONCE = 20_000
 _NEEDS_QUOTES = r'[",;|\s]'
 _FIRST_SETTINGS = ("task", "model", "dim", "curvature", "seed", "noise", "gamma")
 
@@ -50,7 +51,9 @@ def table_csv(table: Table) -> bytes:
 
 def table_json(table: Table) -> bytes:
     """A list with an object for each row."""
-    return json_bytes(rows_of(table))
+    starts = range(0, max(map(len, table.values()), default=0), _ROWS_AT_ONCE)
+    parts = ({k: cells[at : at + _ROWS_AT_ONCE] for k, cells in table.items()} for at in starts)
+    return b"[" + b",".join(json_bytes(rows_of(part))[1:-2] for part in parts) + b"]\n"
 
 
 def rows_of(table: Table) -> list[dict[str, Any]]:

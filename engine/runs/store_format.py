@@ -37,7 +37,8 @@ def unpack_run(content: bytes) -> RunResult:
 
     def snapshot(index: int, frame: dict[str, Any]) -> Snapshot:
         parts = _with_tuples(frame) | {name: values[index] for name, values in pictured.items()}
-        return Snapshot(**parts | {"fit": _FIT.validate_python(frame["fit"])})
+        parts["fit"] = _FIT.validate_python(frame["fit"])
+        return Snapshot(**parts)
 
     about["frames"] = tuple(snapshot(*numbered) for numbered in enumerate(about["frames"]))
     about["spec"] = RunSpec(**about["spec"])

@@ -1,16 +1,17 @@
 """What the store holds, and deleting from it. It reads no arrays, and does not import torch."""
 
 import shutil
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 from safetensors import safe_open
 
 from engine.errors import InputError
@@ -20,6 +21,8 @@ _REMEMBERED_RECORDS = 20_000
 _OF_THE_STORE = {"format", "arrays", "numerics", "graph_digest", "graph_arguments"}
 
 Item = TypeVar("Item")
+Place = tuple[float | str, int]
+"""The curvature and the seed: all in which the runs of a stack differ."""
 
 
 class StoredRun(BaseModel):
@@ -41,12 +44,28 @@ class StoredRun(BaseModel):
     status: str
     graph: str
     spec: dict[str, Any]
-    stack: tuple[str, ...]
+    stack: tuple[Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")], ...]
     val: dict[str, float | None]
     test: dict[str, float | None] = Field(min_length=1)
 
+    @property
+    def id(self) -> str:
+        return self.run_id
+
+    @property
+    def place(self) -> Place:
+        return self.spec["curvature"], self.spec["seed"]
+
+    @property
+    def headline(self) -> tuple[str, float | None]:
+        """The first metric that it has a test score in, and that score."""
+        return min(self.test.items(), key=lambda item: item[1] is None)
+
     def summary(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude=_OF_THE_STORE)
+
+    def compares_with(self, other: "StoredRun") -> bool:
+        return (self.graph_digest, self.spec["task"]) == (other.graph_digest, other.spec["task"])
 
     def matches(self, **wanted: Any) -> bool:
         """By `graph`, `status` or any setting. None asks for nothing."""
@@ -61,6 +80,16 @@ class StoredGraph:
     nodes: int
     size: int
     saved: datetime
+
+    @property
+    def id(self) -> str:
+        return self.digest
+
+    def summary(self) -> dict[str, Any]:
+        return vars(self) | {"saved": self.saved.isoformat()}
+
+    def matches(self, graph: str | None) -> bool:
+        return graph in (None, self.name)
 
 
 @dataclass(frozen=True)
@@ -81,13 +110,22 @@ class StoreIndex(StoreFiles):
     def record(self, run_id: str) -> StoredRun:
         return self._read(self._run_folder(run_id), read_record)
 
-    def find(self, start: str) -> str:
-        """The id of the one run whose id starts so."""
-        found = [path.name for path in self.folder.glob("runs/*") if path.name.startswith(start)]
+    def place_in_stack(self, run_id: str) -> Place | None:
+        """Also of a deleted run, which the command that repeats its stack still needs."""
+        with suppress(InputError):
+            return self.record(run_id).place
+        with suppress(OSError, ValueError):
+            curvature, seed = from_json((self.folder / "stacks" / run_id).read_bytes())
+            return curvature, seed
+        return None
+
+    def find(self, start: str, kind: Literal["runs", "graphs"] = "runs") -> str:
+        """The one id that starts so."""
+        found = [path.stem for path in self.folder.glob(f"{kind}/*") if path.stem.startswith(start)]
         if not (found and start):
-            raise MissingError(f"The store in {self.folder} has no run {start!r:.60}.")
+            raise MissingError(f"The store in {self.folder} has no {kind[:-1]} {start!r:.60}.")
         if len(found) > 1:
-            raise InputError(f"{len(found):,} runs start with {start!r}. Give more of the id.")
+            raise InputError(f"{len(found):,} {kind} start with {start!r}. Give more of the id.")
         return found[0]
 
     def disk_use(self) -> dict[str, int]:
@@ -103,18 +141,32 @@ class StoreIndex(StoreFiles):
         """Its graph stays, since a page or a link may be using it."""
         folder = self._run_folder(run_id)
         with self._lock():
-            self.record(run_id)
+            run = self.record(run_id)
             shutil.rmtree(gone := self.folder / ".draft", ignore_errors=True)
             shutil.rmtree(folder.rename(gone))  # Moved first, so that it is never half there.
+            with suppress(OSError):  # A full disk must not keep a run from being deleted.
+                self._note_place(run)
 
-    def delete_graph(self, digest: str) -> None:
-        """Refused while a stored run needs it."""
-        path = self._graph_file(digest)
+    def delete_graph(self, *digests: str) -> None:
+        """All or none: refused while a stored run needs one of them."""
         with self._lock():
-            name = self._read(path, _graph_header).name
-            if count := sum(run.graph_digest == digest for run in self.runs().items):
-                raise InputError(f"{name} still has stored runs ({count:,}). Delete them first.")
-            path.unlink()
+            needed = Counter(run.graph_digest for run in self.runs().items)
+            for digest in digests:
+                name = self._read(self._graph_file(digest), _graph_header).name
+                if count := needed[digest]:
+                    raise InputError(f"{name} has stored runs ({count:,}). Delete them first.")
+            for digest in digests:
+                self._graph_file(digest).unlink()
+
+    def _note_place(self, run: StoredRun) -> None:
+        """Keep a deleted run's c and seed for as long as a run of its stack is stored."""
+        notes = self.folder / "stacks"
+        if any(self._run_folder(other).exists() for other in run.stack):
+            notes.mkdir(exist_ok=True)
+            (notes / run.id).write_bytes(to_json(run.place))
+        else:
+            for other in run.stack:
+                (notes / other).unlink(missing_ok=True)
 
     def _list(self, paths: Iterable[Path], read: Callable[[Path], Any]) -> Listing[Any]:
         items, problems = [], []

@@ -42,3 +42,8 @@ def test_names_are_no_formulas_and_come_back_unchanged():
     read = read_table(content, "names.csv").headed()
     assert (read.texts(0), read.numbers(1).tolist()) == (NAMES, table["=x"].tolist())
     assert [row["node"] for row in json.loads(table_json(table))] == NAMES
+
+
+def test_a_long_table_is_one_json_list_with_null_for_what_is_missing():
+    values = np.append(np.arange(45_000.0), np.nan)
+    assert json.loads(table_json({"x": values})) == [{"x": x} for x in [*range(45_000), None]]

@@ -145,7 +145,7 @@ def test_listing_reads_no_arrays_and_follows_changes(stored, small_tree):
 
 def test_a_graph_outlives_its_runs_and_not_the_reverse(stored, small_tree):
     store, result, _ = stored
-    with pytest.raises(InputError, match="still has stored runs"):
+    with pytest.raises(InputError, match="has stored runs"):
         store.delete_graph(small_tree.digest)
     store.delete_run(result.run_id)
     assert store.load_graph(small_tree.digest).names == small_tree.names
@@ -156,7 +156,7 @@ def test_a_graph_outlives_its_runs_and_not_the_reverse(stored, small_tree):
 @pytest.mark.parametrize("name", ["..", "", "../graphs", "*"])
 def test_an_id_is_never_a_path(stored, name):
     store, result, _ = stored
-    for action in (store.load, store.delete_run, store.find, store.delete_graph):
+    for action in (store.load, store.delete_run, store.find, store.load_graph):
         with pytest.raises(InputError, match="has no"):
             action(name)
     assert store.finished(result.run_id)

@@ -1,8 +1,9 @@
 """`hyperlens train`."""
 
 import json
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -22,6 +23,10 @@ from engine.cli.options import (
     check_destination,
     spec_of,
 )
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.spec import RunSpec
 
 
 @reads_graph
@@ -45,6 +50,10 @@ def train(
     embedding: Annotated[
         Path | None, Option(help="Write the coordinates to this CSV file.")
     ] = None,
+    stack: Annotated[
+        str | None,
+        Option(metavar="C:SEED,...", help="Train it among these runs, to repeat its rounding."),
+    ] = None,
     again: Again = False,
     as_json: AsJson = False,
 ) -> None:
@@ -56,13 +65,24 @@ def train(
     )  # fmt: skip
     if embedding:
         check_destination(embedding, Path(source.graph))
+    together = _stacked(spec, stack) if stack else None
     loaded = source.load()
     from engine.cli import tables
     from engine.runs import api
     from engine.runs.export import coordinates_table
     from engine.runs.export_tables import table_csv
+    from engine.runs.job import Job
+    from engine.runs.progress_bar import wait_with_bar
+    from engine.training.resolve import resolve
 
-    result = api.train(loaded, spec, device=device, again=again, progress=True)
+    if together:
+        job = Job(loaded, together, device=device, again=again, workers=1)
+        own = resolve(loaded, spec)
+        result = next(run for run in wait_with_bar(job) if run.spec == own)
+        if job.store_problem:
+            print(f"Warning: {job.store_problem}", file=sys.stderr)
+    else:
+        result = api.train(loaded, spec, device=device, again=again, progress=True)
     tables.print_remarks(loaded, result.spec)
     if as_json:
         print(json.dumps(result.summary()))
@@ -70,3 +90,11 @@ def train(
         tables.print_run(result)
     if embedding:
         embedding.write_bytes(table_csv(coordinates_table(loaded, result)))
+
+
+def _stacked(spec: "RunSpec", places: str) -> "list[RunSpec]":
+    pairs = (place.strip().partition(":") for place in places.split(","))
+    specs = [spec.but(curvature=curvature, seed=seed) for curvature, _, seed in pairs]
+    if spec not in specs:
+        raise InputError(f"--stack must hold the run itself, as {spec.curvature}:{spec.seed}.")
+    return specs

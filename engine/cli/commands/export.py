@@ -1,0 +1,76 @@
+"""`hyperlens export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from engine.cli.options import check_destination
+from engine.errors import InputError
+
+Labels = Annotated[int, Option(min=0, max=1000, help="The most nodes to name in the disk.")]
+Colour = Annotated[
+    str | None, Option(help="The disk's: class, depth or target.", show_default="what suits it")
+]
+
+
+def export(
+    run_ids: Annotated[
+        list[str], Argument(metavar="RUN_ID...", help="From `hyperlens runs`; the start will do.")
+    ],
+    out: Annotated[Path, Argument(help="A csv, json, svg, png, pdf, safetensors or sh file.")],
+    what: Annotated[
+        str | None,
+        Option(
+            help="coordinates, predictions, metrics, history or run; "
+            "disk, learning, fit, roc, precision, confusion, branches or curve.",
+            show_default="by the file's ending",
+        ),
+    ] = None,
+    sweep: Annotated[bool, Option("--sweep", help="Take all the runs of its sweep.")] = False,
+    labels: Labels = 40,
+    colour: Colour = None,
+) -> None:
+    """Write a stored run's coordinates, predictions, scores, weights, figures or command to a file.
+
+    Several runs give their table, or one chart of them all.
+    """
+    from engine.runs.store_index import StoreIndex
+
+    index = StoreIndex.default()
+    runs = [index.record(index.find(start)) for start in dict.fromkeys(run_ids)]
+    for argument in {"", *(argument for run in runs for argument in run.graph_arguments)}:
+        check_destination(out, Path(argument))
+    if sweep and len(runs) > 1:
+        raise InputError("--sweep takes one run, and finds the others.")
+
+    from engine.figures import downloads
+    from engine.runs.export_command import repeat_of, sweep_of
+    from engine.runs.store import Store
+
+    store, first, kind = Store.default(), runs[0], out.suffix.lower().removeprefix(".")
+    if sweep:
+        runs = sweep_of(store.graph_of(first.run_id), first, store.runs().items)
+    if len(runs) == 1 and not sweep:
+        graph, result = store.graph_of(first.run_id), store.load(first.run_id)
+        files = downloads.run_files(graph, result, labels=labels, colour=colour)
+        files["command.sh"] = lambda: repeat_of(graph, result).script.encode()
+    elif kind in downloads.IMAGES:
+        if not all(run.compares_with(first) for run in runs):
+            raise InputError("One chart takes runs of one task on one graph.")
+        graph, results = store.graph_of(first.run_id), [store.load(run.run_id) for run in runs]
+        files = downloads.curve_files(graph, results) if sweep else {}
+        files |= downloads.chart_files(graph, results)
+    else:
+        files = downloads.metrics_files(runs)
+
+    fitting = [name for name in files if name.endswith(f".{kind}")]
+    if not (name := next((n for n in fitting if what in (None, Path(n).stem)), None)):
+        raise InputError(
+            f"There is no {what or 'export'} as {out.suffix or 'a file with no ending'} here. "
+            f"By --what and ending, there are {', '.join(files)}."
+        )
+    out.write_bytes(files[name]())
+    subject = f"run {first.run_id}" if len(runs) == 1 else f"{len(runs):,} runs"
+    print(f"Wrote {out}: {Path(name).stem}, of {subject}.", file=sys.stderr)
