@@ -16,6 +16,7 @@ page = st.navigation(
         st.Page("views/train.py", title="Train"),
         st.Page("views/sweep.py", title="Sweep"),
         st.Page("views/graph.py", title="Graph"),
+        st.Page("views/runs.py", title="Runs"),
     ],
     position="top",
 )

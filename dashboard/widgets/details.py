@@ -1,9 +1,10 @@
-"""What stands still under the live view: scores, and other pictures of the embedding."""
+"""What stands still under the live view: scores, other pictures, and downloads."""
 
 import pandas as pd
 import streamlit as st
 import torch
 
+from dashboard.widgets.downloads import show_downloads
 from dashboard.widgets.messages import as_text
 from engine.analysis.metrics import METRICS
 from engine.errors import InputError
@@ -24,6 +25,7 @@ def show_details(graph: Graph, results: list[RunResult]) -> None:
         *["Branches"] * has_branches,
         *["3-D ball"] * (dim == 3),
         *["UMAP"] * (dim > 2),
+        "Download",
     ]
     tabs = dict(zip(titles, st.tabs(titles, key="details", on_change="rerun"), strict=True))
     with tabs["Test scores"]:
@@ -42,6 +44,9 @@ def show_details(graph: Graph, results: list[RunResult]) -> None:
     if dim > 2 and tabs["UMAP"].open:
         with tabs["UMAP"]:
             _show_umap(graph, results[0])
+    if tabs["Download"].open:
+        with tabs["Download"]:
+            show_downloads(graph, results)
 
 
 def _scores(results: list[RunResult]) -> pd.DataFrame:
