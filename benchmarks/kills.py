@@ -23,7 +23,7 @@ from engine.spec import RunSpec
 GRAPH, SPEC, SEEDS = "tree:3,3", RunSpec(model="points", epochs=20), 3
 
 forks: Any = multiprocessing.get_context("forkserver")
-forks.set_forkserver_preload(["benchmarks.kills"])  # So that torch is imported once.
+forks.set_forkserver_preload(["engine.runs.job"])  # So that torch is imported once.
 
 
 @dataclass(frozen=True)
