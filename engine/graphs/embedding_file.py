@@ -145,7 +145,8 @@ def _has_header(table: Table, nodes: set[str]) -> bool:
 def _first_column_as_names(table: Table, nodes: set[str]) -> list[str] | None:
     """None where it is a coordinate."""
     cells = table.texts(0)
-    if nodes <= set(cells) or not all(is_number(cell) or not cell for cell in cells):
+    known = len(nodes.intersection(cells)) > min(len(nodes), len(cells)) / 2
+    if known or not all(is_number(cell) or not cell for cell in cells):
         return cells
     values = table.numbers(0)
     whole = (values == np.round(values)).all() and len(np.unique(values)) > len(values) / 2

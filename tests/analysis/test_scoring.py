@@ -161,3 +161,9 @@ def test_a_file_that_cannot_be_scored_gets_a_message_with_the_cause(content, c, 
 def test_a_name_is_found_without_its_last_space_or_with_its_accent_spelt_otherwise():
     graph = Graph.from_edges("path", [(0, 1), (1, 2)], names=["a ", "\xe9", "b"])
     assert scored(graph, "node,x1\nb,3\ne\u0301,2\na ,1\n", 0).points.tolist() == [[1], [2], [3]]
+
+
+def test_names_that_look_like_numbers_are_names_even_with_one_missing():
+    grid = load_graph("grid:3,3")
+    with pytest.raises(InputError, match=r"no row for 1 .* '2,2'"):
+        scored(grid, "".join(f"{name}\t0.5\t0.5\n" for name in grid.names[:-1]), 0)
