@@ -1,5 +1,6 @@
 """A sweep on this machine: a thread for each GPU, or this process and others for the cores."""
 
+import logging
 import threading
 import uuid
 import weakref
@@ -18,6 +19,7 @@ from engine.runs.shift import Shift
 
 Place = torch.device | Executor
 """A device of this process, or another process."""
+_log = logging.getLogger(__name__)
 
 
 class LocalCrew:
@@ -74,6 +76,7 @@ class LocalCrew:
             return attempt(partial(self._train_at, place, assignment))
         except BrokenExecutor:
             assert isinstance(place, Executor)
+            _log.warning("A worker process has died. Its runs will start again elsewhere.")
             self._pool.forget(place)
             lost = True
             return "handed back"
