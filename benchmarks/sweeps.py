@@ -19,22 +19,23 @@ from engine.runs.sweeps import STARTING_POINTS, SWEEP_FRAMES, sweep_specs
 from engine.training.device import CORES
 
 _ANOTHER_SWEEP = "/sweep?graph=karate&curvature=0,1&seeds=1&epochs=1"
-_WHOLE_CURVE = """scores => {
+_REACHED = """stage => {
     const plot = document.querySelector(".js-plotly-plot");
-    const medians = plot?.data?.find(trace => trace.name === "Median")?.y ?? [];
-    const title = plot?.querySelector(".ytitle")?.textContent ?? "";
-    return medians.filter(Number.isFinite).length === 7 && title.includes(scores);
+    const drawn = name => plot?.data?.find(trace => trace.name === name)?.y ?? [];
+    const medians = drawn("Median").filter(Number.isFinite);
+    if (medians.length !== 7) return false;  // c = 0 is drawn apart.
+    if (stage === "telling") return Math.min(...medians) < drawn("Best constant")[0];
+    return stage === "whole" || plot.querySelector(".ytitle")?.textContent.includes("Test");
 }"""
-"""c = 0 is drawn apart from the other seven."""
 
 
-def seconds_until(page: Page, name: str, *scores: str) -> list[float]:
-    """From a click on a starting point to a whole curve of each kind of score."""
+def seconds_until(page: Page, name: str, *stages: str) -> list[float]:
+    """From a click on a starting point until its curve is "whole", "telling" and "final"."""
     button, times = page.get_by_role("button", name=name), []
     began = time.perf_counter()
     button.dispatch_event("click")
-    for kind in scores:
-        page.wait_for_function(_WHOLE_CURVE, arg=kind, polling=25, timeout=300_000)
+    for stage in stages:
+        page.wait_for_function(_REACHED, arg=stage, polling=25, timeout=120_000)
         times.append(time.perf_counter() - began)
     return times
 
@@ -52,9 +53,9 @@ def time_the_page(name: str) -> None:
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         with serve(Path(scratch)) as address:
             with sweep_page(browser, address) as page:
-                first, end = seconds_until(page, name, "MAE", "Test MAE")
+                first, telling, end = seconds_until(page, name, "whole", "telling", "final")
             with sweep_page(browser, address) as page:
-                (stored,) = seconds_until(page, name, "Test MAE")
+                (stored,) = seconds_until(page, name, "final")
         graph = load_graph(STARTING_POINTS[name].graph)
         specs = sweep_specs(graph, STARTING_POINTS[name].spec)
         job = Job(graph, specs, store=Store(Path(scratch) / "cache"))
@@ -62,7 +63,8 @@ def time_the_page(name: str) -> None:
     assert job.replay, "The page trained other runs."
     assert best is not None
     print(
-        f"{name}: first curve {first:.1f} s, end {end:.1f} s, from the store {stored:.2f} s; "
+        f"{name}: first curve {first:.1f} s, better than a constant {telling:.1f} s, "
+        f"end {end:.1f} s, from the store {stored:.2f} s; "
         f"median test MAE {best.test:.3g} at the best c, {best.curvature}",
         flush=True,
     )

@@ -189,16 +189,20 @@ class Job:
             while waves or pending:
                 going = self.controls.await_turn(before_pause=lambda: crew.tell(Order("hold")))
                 crew.tell(self._order())
-                for wave in waves if going else []:
-                    pending[crew.submit(self._plan.assignment(wave, self.watching))] = wave
-                for future, wave in [] if going else list(pending.items()):
-                    if not (self._keep_unfinished and self._tally.begun(wave)) and future.cancel():
-                        del pending[future]
+                if going:
+                    assignments = (self._plan.assignment(wave, self.watching) for wave in waves)
+                    pending |= {crew.submit(each): each.wave for each in assignments}
+                else:
+                    pending = {f: w for f, w in pending.items() if not self._called_off(f, w)}
                 waves, done = [], wait(pending, _NEWS_SECONDS, FIRST_COMPLETED).done
                 for news in crew.news():
                     self._tally.hear(news)
                 for future in done:
                     waves += self._tally.left_of(pending.pop(future), crew.outcome(future))
+
+    def _called_off(self, future: Future[Outcome], wave: Wave) -> bool:
+        """After a stop, only a wave with something to hand in is waited for."""
+        return not (self._keep_unfinished and self._tally.begun(wave)) and future.cancel()
 
 
 _starting = threading.Lock()

@@ -115,12 +115,14 @@ def test_other_numerics_are_refused(cluster, small_tree, monkeypatch):
 
 
 def test_a_sweep_ends_with_the_same_results_when_a_worker_is_killed(cluster, small_tree):
-    victim = psutil.Process(min(cluster.client.run(os.getpid).values()))
+    pids = cluster.client.run(os.getpid)
     specs = two_stacks(small_tree, epochs=400)
     job = Job(small_tree, specs, scheduler=cluster.address, watching=Watching(1)).start()
     wait_until(lambda: under_way(job))
-    victim.kill()
-    assert job.fraction_done < 1
+    job.controls.pause()
+    busy = next(worker for worker, tasks in cluster.client.processing().items() if tasks)
+    psutil.Process(pids[busy]).kill()
+    job.controls.resume()
     assert_as_trained_here(small_tree, results := job.wait())
     assert (job.state, len(results)) == ("done", 8)
 
