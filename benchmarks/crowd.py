@@ -73,7 +73,7 @@ async def watch(address: str, viewers: int, minutes: float, errors: list[str]) -
     )
     began, minute = time.monotonic(), 0.0
     while minute < minutes:
-        minute, sizes = min(minute + 1, minutes), []
+        minute, sizes = min(minute + 1, minutes), list[float]()
         while not sizes or time.monotonic() - began < 60 * minute:
             await asyncio.sleep(3)
             sizes.append(megabytes())
@@ -98,7 +98,7 @@ def main(viewers: int = 20, minutes: float = 10) -> None:
             asyncio.run(watch(address, viewers, minutes, errors))
             log = (Path(scratch) / "server.log").read_text()
         stored = len(list(Path(scratch).glob("cache/runs/*")))
-    errors += [f"In the log: {trace[:3000]}" for trace in log.split("Traceback")[1:]]
+    errors += [f"In the log: {trace[-800:]}" for trace in log.split("Traceback")[1:]]
     for error, count in Counter(errors).most_common():
         print(f"{count} × {error}")
     print(f"{viewers} viewers for {minutes:g} minutes: {stored} runs stored, {len(errors)} errors")

@@ -150,14 +150,14 @@ def keep_in_step(
     page, state, ticking = seat.page, seat.state, seat.busy
     if busy and work.ended:
         st.rerun()
-    # Each tick costs the server as much as an epoch, so a crowd ticks less often.
-    crowded = every * _board().crowd / _VIEWERS_AT_FULL_RATE
-    every = max(every, _SLOWEST_SECONDS if state == "waiting" else min(crowded, _SLOWEST_SECONDS))
+    interval = _interval(seat, every)
 
-    @st.fragment(run_every=every if ticking else None)
+    @st.fragment(run_every=interval if ticking else None)
     def tick() -> None:
         seat = _seat_on(page)
         if seat is None or seat not in _drawings or (seat.state, seat.busy) != (state, ticking):
+            st.rerun()
+        if ticking and not 0.5 < _interval(seat, every) / interval < 2:
             st.rerun()
         if show_place and state == "waiting":
             st.info(seat.place_in_line)
@@ -166,6 +166,12 @@ def keep_in_step(
             seat.work.request_frames()
 
     tick()
+
+
+def _interval(seat: Seat[Any], least: float) -> float:
+    """Each tick costs the server as much as an epoch, so a crowd ticks less often."""
+    crowded = min(least * _board().crowd / _VIEWERS_AT_FULL_RATE, _SLOWEST_SECONDS)
+    return max(least, _SLOWEST_SECONDS if seat.state == "waiting" else crowded)
 
 
 def show_problems(job: Work) -> None:

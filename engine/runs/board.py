@@ -86,7 +86,9 @@ class Board:
             self.budget.check()
         made = shared or post()  # Slow, so others must not wait for it.
         with self._lock:
-            if shared and shared not in self._postings:
+            # A click starts a page's script again, while the last may still be on its way here.
+            overtaken = any(seat.page == page for seat in self.seats_of(viewer))
+            if overtaken or (shared and shared not in self._postings):
                 return self.sit(viewer, page, key, post, person=person)
             posting = self._open(key) or made
             if posting not in self._postings:

@@ -59,7 +59,7 @@ class FrameBudget:
 
     def collect(self, postings: Sequence[Posting[Any]], now: float) -> None:
         """Jobs and pages' old variables form cycles, for which Python seldom looks beside torch."""
-        dropped = weakref.WeakSet(job for job in self._jobs if job not in _jobs_of(postings))
+        dropped = self._jobs.difference(_jobs_of(postings))
         overdue = now - self._collected >= _SECONDS_BETWEEN_COLLECTIONS
         suspects = (job for job in dropped if overdue or job not in self._kept_elsewhere)
         if sum(map(_size, suspects)) > _SHARE_WORTH_COLLECTING * self._most:

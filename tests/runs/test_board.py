@@ -148,6 +148,19 @@ def test_changing_a_control_or_closing_the_tab_leaves_nothing_behind():
     assert (works[0].going, works[-1].ended, room.board.seats_of("a")) == (True, True, [])
 
 
+def test_a_page_that_overtakes_itself_keeps_one_seat():
+    room, first = Room(), []
+
+    def slowly():
+        if not first:
+            first.append(room.chore("a", "sooner"))
+        return Posting("later", Chore())
+
+    seat = room.board.sit("a", "page", "later", slowly)
+    assert room.board.seats_of("a") == [seat]
+    assert first[0].work.ended
+
+
 def test_a_reload_keeps_a_pause_that_a_stranger_does_not_inherit():
     room = Room()
     seat = room.chore("tab", "run", person="me")

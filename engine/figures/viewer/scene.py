@@ -42,7 +42,7 @@ def scene(job: Job) -> dict[str, Any]:
 def _describe_task(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     task, labels = TASKS[spec.task], classes_of(graph, spec.classes)
     watched, seen = METRICS[task.watched_on(graph)], task.visible(graph, spec).links
-    held_out = [] if seen is graph.links else ~is_among(graph.links, seen, graph.nodes)
+    held_out = np.empty(0) if seen is graph.links else ~is_among(graph.links, seen, graph.nodes)
     return {
         "target": task.target_of(graph),
         "unit": task.unit(graph),
