@@ -27,7 +27,6 @@ class Visitor:
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._settled = asyncio.Event()
         self._drawn: dict[str, Any] = {}
-        self._timers: dict[str, float] = {}
         self.page = self.query = self._page_hash = ""
         self.controls: dict[str, Any] = {}
         """By label; only those that can be used."""
@@ -90,20 +89,19 @@ class Visitor:
 
     def _take(self, message: ForwardMsg) -> None:
         match message.WhichOneof("type"):
-            case "new_session":
-                self._drawn, self._timers = {}, {}
+            case "new_session" if not message.metadata.run.fragment_ids:
+                self._drawn = {}
+                for fragment in set(self._tasks) - {"listening"}:
+                    self._tasks.pop(fragment).cancel()
             case "navigation":
                 self._page_hash = message.navigation.page_script_hash
-            case "auto_rerun":
-                self._timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            case "auto_rerun" if message.auto_rerun.fragment_id not in self._tasks:
+                fragment, seconds = message.auto_rerun.fragment_id, message.auto_rerun.interval
+                self._tasks[fragment] = asyncio.create_task(self._tick(fragment, seconds))
             case "page_info_changed":
                 self.query = message.page_info_changed.query_string
             case "script_finished" if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                 self.controls = self._drawn
-                for fragment in set(self._tasks) - {"listening"}:
-                    self._tasks.pop(fragment).cancel()
-                for fragment, seconds in self._timers.items():
-                    self._tasks[fragment] = asyncio.create_task(self._tick(fragment, seconds))
                 self._settled.set()
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                 self._see(kind, getattr(message.delta.new_element, kind))

@@ -1,6 +1,8 @@
 """A cap on the memory that a server's snapshots and replays take."""
 
+import ctypes
 import gc
+import platform
 import weakref
 from collections.abc import Sequence
 from typing import Any
@@ -25,12 +27,14 @@ class FrameBudget:
         self._jobs: weakref.WeakSet[Job] = weakref.WeakSet()
         self._kept_elsewhere: weakref.WeakSet[Job] = weakref.WeakSet()
         """Jobs that the board has let go, and that outlived a collection."""
-        self._collected = float("-inf")
+        self._collection_due: float | None = None
+        self._new_jobs = False
         self.full = False
 
     def count(self, work: Work) -> None:
         if isinstance(work, Job):
             self._jobs.add(work)
+            self._new_jobs = True
 
     def check(self) -> None:
         if self.full:
@@ -60,11 +64,15 @@ class FrameBudget:
     def collect(self, postings: Sequence[Posting[Any]], now: float) -> None:
         """Jobs and pages' old variables form cycles, for which Python seldom looks beside torch."""
         dropped = self._jobs.difference(_jobs_of(postings))
-        overdue = now - self._collected >= _SECONDS_BETWEEN_COLLECTIONS
-        suspects = (job for job in dropped if overdue or job not in self._kept_elsewhere)
-        if sum(map(_size, suspects)) > _SHARE_WORTH_COLLECTING * self._most:
+        if self._collection_due is None and (self._new_jobs or self.full):
+            self._collection_due = now + _SECONDS_BETWEEN_COLLECTIONS
+        due = self._collection_due is not None and now >= self._collection_due
+        fresh = sum(_size(job) for job in dropped if job not in self._kept_elsewhere)
+        if due or fresh > _SHARE_WORTH_COLLECTING * self._most:
+            self._collection_due, self._new_jobs, self._kept_elsewhere = None, False, dropped
             gc.collect()
-            self._collected, self._kept_elsewhere = now, dropped
+            if platform.libc_ver()[0] == "glibc":  # It keeps what each training thread has freed.
+                ctypes.CDLL(None).malloc_trim(0)
 
 
 def _jobs_of(postings: Sequence[Posting[Any]]) -> list[Job]:
