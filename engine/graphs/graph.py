@@ -97,24 +97,25 @@ class Graph:
         arcs = arc_signs = None
         if directed:
             rows = _distinct_rows(pairs, count)
-            arcs = pairs[rows]
+            arcs = pairs.take(rows, axis=0)
             if signs is not None:
                 arc_signs = attributes.checked_signs(signs, len(pairs))[rows]
         given = None if lengths is None else attributes.checked_lengths(lengths, pairs, names)
         if given is not None:
             pairs, given = pairs[np.argsort(given)], np.sort(given)
-        pairs = np.sort(pairs, axis=1)
+        pairs = np.column_stack([np.minimum(*pairs.T), np.maximum(*pairs.T)])
         rows = _distinct_rows(pairs, count)
+        pairs = pairs.take(rows, axis=0)
         if not len(rows):
             raise InputError(f"{name} has no edge between two different nodes.")
         scaled, on_lengths = (None, []) if given is None else attributes.scaled_lengths(given[rows])
         return cls(
             name=name,
             names=names,
-            edges=pairs[rows],
+            edges=pairs,
             features=None if features is None else attributes.checked_features(features, names),
             labels=None if labels is None else tuple(map(str, labels)),
-            root=_central_node(_adjacency(pairs[rows], count)) if root is None else root,
+            root=_central_node(_adjacency(pairs, count)) if root is None else root,
             remarks=(*remarks, *on_lengths),
             arcs=arcs,
             signs=arc_signs,
@@ -241,17 +242,32 @@ def _checked_pairs(edges: ArrayLike) -> NDArray[np.int64]:
 
 def _distinct_rows(pairs: NDArray[np.int64], nodes: int) -> NDArray[np.intp]:
     """Where each pair that is no self-loop first occurs, in the pairs' sorted order."""
-    rows = np.unique(pairs[:, 0] * nodes + pairs[:, 1], return_index=True)[1]
-    return rows[pairs[rows, 0] != pairs[rows, 1]]
+    # Sorting numbers is far quicker than a stable argsort, and the limits leave room for the row.
+    (rows,) = np.nonzero(pairs[:, 0] != pairs[:, 1])
+    keys = np.sort((pairs[:, 0] * nodes + pairs[:, 1])[rows] * len(pairs) + rows)
+    keys, rows = np.divmod(keys, max(len(pairs), 1))
+    return rows[np.diff(keys, prepend=-1) > 0]
 
 
 def _adjacency(edges: NDArray[np.int64], nodes: int) -> sparse.csr_array:
-    ends = np.concatenate([edges, edges[:, ::-1]]).T.astype(np.int32)
-    return sparse.csr_array((np.ones(ends.shape[1]), tuple(ends)), shape=(nodes, nodes))
+    # With each row's earlier neighbours first, sorted edges leave SciPy nothing to sort.
+    low, high = edges.T.astype(np.int32)
+    ends = np.concatenate([high, low]), np.concatenate([low, high])
+    return sparse.csr_array((np.ones(2 * len(edges)), ends), shape=(nodes, nodes))
 
 
 def _hops_from(adjacency: sparse.csr_array, sources: ArrayLike) -> NDArray[np.float64]:
     return csgraph.dijkstra(adjacency, indices=sources, unweighted=True)
+
+
+def _search(adjacency: sparse.csr_array, source: int) -> NDArray[np.int32]:
+    """Hops within the source's component: depths in its search tree, by doubling the steps up."""
+    above = csgraph.breadth_first_order(adjacency, source)[1]
+    hops = (above >= 0).astype(np.int32)
+    above[above < 0] = source
+    while (further := hops[above]).any():
+        hops, above = hops + further, above[above]
+    return hops
 
 
 def _central_node(adjacency: sparse.csr_array) -> int:
@@ -261,7 +277,7 @@ def _central_node(adjacency: sparse.csr_array) -> int:
     furthest = np.zeros(len(members))
     centre = 0
     for _ in range(4):
-        rim = _hops_from(adjacency, members[centre])[members].argmax()
-        furthest = np.maximum(furthest, _hops_from(adjacency, members[rim])[members])
+        rim = _search(adjacency, members[centre])[members].argmax()
+        furthest = np.maximum(furthest, _search(adjacency, members[rim])[members])
         centre = int(furthest.argmin())
     return int(members[centre])
