@@ -117,7 +117,7 @@ def _read_new_files(choices: Choices, rights: Rights) -> None:
 def _bring_upload_along(choices: Choices) -> None:
     """Each page takes up the upload last shown once, unless a link to it asks for a graph."""
     state, address = st.session_state, st.query_params.to_dict()
-    travelling, reached = state.get("travelling") or ("", set())
+    travelling, reached = state.get("travelling") or ("", set[str]())
     unlinked = address == state.get(f"{choices.page}-address", {})
     state[f"{choices.page}-address"] = address
     if travelling and choices.page not in reached:

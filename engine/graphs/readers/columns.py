@@ -17,6 +17,7 @@ Column = Any
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "-", "?")
 _POINT = r"([1-9]\d{0,2}(,\d{3})+|\d+)(\.\d*)?|\.\d+"
 _COMMA = r"([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d*)?|,\d+"
+_THOUSANDS_APART = "[\u00a0\u202f\u2009’]([0-9]{3})"
 _WITH_POINT, _WITH_COMMA = (
     rf"(?i)^[-+−]?(({digits})(e[-+]?\d+)?|inf|infinity|nan)$" for digits in (_POINT, _COMMA)
 )
@@ -58,6 +59,11 @@ def is_numeric(column: Column) -> bool:
         return False
 
 
+def is_mostly_numeric(column: Column) -> bool:
+    cells = [cell for cell in texts(column[:200]) if cell.lower() not in MISSING]
+    return 2 * sum(map(is_number, cells)) > len(cells)
+
+
 def plain(title: str) -> str:
     """A title as it is compared: `Parent ID` and `parent_id` are one."""
     return re.sub(r"[\W_]", "", title.lower())
@@ -69,12 +75,15 @@ def numbers(column: Column, place: Callable[[int], str]) -> NDArray[np.float64]:
     A decimal comma is understood, unless the whole column could as well be thousands.
     """
     if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
+        if column.ndim > 1:
+            raise InputError(f"{place(0)} is a list, and not one number.")
         return column.astype(np.float64)
     cells = text_array(column)
     try:
         return cells.cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:
         cells = pc.if_else(pc.is_in(pc.utf8_lower(cells), pa.array(MISSING)), "nan", cells)
+        cells = pc.replace_substring_regex(cells, _THOUSANDS_APART, r"\1")
     point, comma = (mask(pc.match_substring_regex(cells, p)) for p in (_WITH_POINT, _WITH_COMMA))
     if not point.all() and not comma.all():
         row = int(max(point.argmin(), comma.argmin()))

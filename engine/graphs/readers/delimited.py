@@ -41,6 +41,7 @@ def find_separator(text: str) -> str:
 def split_text(text: str, separator: str, name: str) -> tuple[Blocks, list[str]]:
     """The cells, and the comments among the first rows."""
     mark, blocks, comments = SEPARATORS[separator], Blocks(name), list[str]()
+    blocks.check_room(text.count("\n") - text.count("\n\n"), 0)
     stream = io.BytesIO((text.replace("\t", " ") if mark == " " else text).encode())
     table = _reader(_without_comments(stream, comments), mark, strict=True)
     rows: Iterator[Row] = ((table.line_num, cells) for cells in table if cells)
@@ -48,7 +49,6 @@ def split_text(text: str, separator: str, name: str) -> tuple[Blocks, list[str]]
         top = list(islice(rows, _ROWS_SAMPLED))
         blocks.add_rows(top)
         heading, rest = comments.copy(), stream.getvalue()[stream.tell() :].rstrip(b"\n")
-        blocks.check_room(rest.count(b"\n") - rest.count(b"\n\n"), 0)
         if rest and (columns := _regular_columns(rest, mark, len(top[-1][1]))):
             blocks.add_columns(columns, table.line_num + 1 + np.arange(len(columns[0])))
         else:

@@ -54,21 +54,23 @@ def chosen_ends(table: Table, reading: Reading, likely: tuple[int, int] | None) 
 def _likely_ends(table: Table) -> tuple[int, int] | None:
     if ends := named_ends(table.header):
         return ends
-    columns = list(range(len(table.header) or len(table.top[0])))
-    if len(columns) > 2 and table.header and plain(table.header[0]) in ROW_NUMBERS:
-        del columns[0]
-    if len(columns) < 2:
-        return None
-    numeric = [is_numeric(table.columns[column][:200]) for column in columns[:20]]
-    clear = (len(columns) == 3 and numeric[0] == numeric[1]) or not any(numeric[:2])
-    clear |= len(columns) == 2 or is_collected(table)
-    return (columns[0], columns[1]) if clear and all(numeric[2:]) else None
+    numeric = table.numeric[: len(table.header) or len(table.top[0])]
+    first = int(
+        len(numeric) > 2
+        and numeric[0]
+        and bool(table.header)
+        and plain(table.header[0]) in ROW_NUMBERS
+    )
+    ends, others = numeric[first : first + 2], numeric[first + 2 :]
+    # What follows the ends must be weights, and no third id.
+    clear = not others or not any(ends) or (all(ends) and len(others) == 1) or is_collected(table)
+    return (first, first + 1) if len(ends) == 2 and clear and all(others) else None
 
 
 def _doubt_first_row(table: Table, listing: Listing, reading: Reading) -> None:
     """A header in words that are not known here would be an edge between two nodes of its own."""
     pairs, count = listing.pairs, len(listing.ids)
-    if len(pairs) < 3 or pairs[1:].min() < 2 or is_numeric(listing.ids[:2]):
+    if len(pairs) < 3 or pairs[1:].min() < 2 or is_numeric(listing.ids[:4]):
         return
     doubt = (
         f"Line {table.lines[0]} of {table.name}, {', '.join(listing.ids[:2])!r:.60}, shares no "

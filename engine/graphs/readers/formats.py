@@ -40,7 +40,7 @@ FORMATS = {
         "Newick",
         read_newick,
         ".nwk .newick .tre .tree .treefile .nh .nhx",
-        r"(\[[^\]]*+\]\s*)*\((\s*\(|[^;]*+;\s*(\n|\Z))",
+        r"(\[[^\]]*+\]\s*)*\(([^()]*+(\(|\Z)|[^;]*+;\s*(\n|\Z))",
     ),
 }
 _NO_GRAPH = {

@@ -90,7 +90,8 @@ def _known_header(table: Table, reading: Reading) -> tuple[int, bool] | None:
     asked = {str(reading.options.get(f"{end}_column")).lower() for end in ("source", "target")}
     asked = {title for title in asked - {"none", ""} if not title.isdecimal()}
     for row, cells in enumerate(table.top):
-        if asked and asked <= {cell.lower() for cell in cells}:
+        numbered = cells[:3] == ["", "0", "1"]  # as pandas heads columns without titles
+        if numbered or (asked and asked <= {cell.lower() for cell in cells}):
             return row, True
         family = named_family(cells)
         ends = named_ends(cells) or (family and (family[0], family[1][0]))

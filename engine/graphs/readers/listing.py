@@ -1,6 +1,6 @@
 """What a file lists, before the user's choices turn it into a graph."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
 from typing import Any
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from engine.errors import InputError
 from engine.graphs.graph import MAX_EDGES, MAX_NODES
+from engine.graphs.readers.ambiguity import listed
 from engine.graphs.readers.blocks import MAX_CELLS, MAX_ROWS
 from engine.graphs.readers.columns import Column, taken, text_array
-from engine.graphs.readers.reading import Reading
+from engine.graphs.readers.reading import Reading, Topic
 
 Record = Mapping[Any, Any]
 
@@ -35,6 +36,8 @@ class Listing:
     edge_titles: Sequence[str] = ()
     """All the columns of the edges' table, by which a user may count them."""
     node_titles: Sequence[str] = ()
+    rowless: Container[int] = ()
+    """The nodes that the node table lacks."""
     roles: dict[str, str] = field(default_factory=dict)
     """The node column for an option, where the format itself says."""
 
@@ -46,6 +49,7 @@ class Listing:
         reading: Reading,
         declared: Column = (),
         node_columns: Mapping[str, Column] | None = None,
+        undeclared: Topic = "Check",
     ) -> "Listing":
         """From ids. The `declared` nodes come first, then the others as the edges meet them."""
         parts = [text_array(column) for column in (declared, sources, targets)]
@@ -57,10 +61,13 @@ class Listing:
         np.minimum.at(first, met, np.arange(len(met)))
         order = first.argsort()
         rows = np.where(first[order] < count, first[order], -1)
-        if count and (undeclared := np.count_nonzero(rows < 0)):
-            reading.say("Nodes", f"Ids that only an edge mentions were added: {undeclared:,}.")
+        ids = coded.dictionary.take(order).to_pylist()
+        if count and (added := ids[np.count_nonzero(rows >= 0) :]):
+            reading.say(
+                undeclared, f"Ids that only an edge mentions became nodes: {listed(added)}."
+            )
         return cls(
-            coded.dictionary.take(order).to_pylist(),
+            ids,
             order.argsort()[met[count:]].reshape(-1, 2),
             node_columns={title: taken(c, rows) for title, c in (node_columns or {}).items()},
         )
@@ -103,7 +110,10 @@ class Listing:
 
     def place_of(self, title: str) -> Callable[[int], str]:
         """Words for a node's value in that column."""
-        return lambda row: f"{title!r:.40} of the node {self.ids[row]!r:.60}"
+        return lambda row: (
+            f"{title!r:.40} of the node {self.ids[row]!r:.60}"
+            + ", which has no row in the node table," * (row in self.rowless)
+        )
 
 
 def columns_of(records: Sequence[Record]) -> dict[str, Column]:

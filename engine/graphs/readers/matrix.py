@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from engine.errors import InputError
-from engine.graphs.readers.columns import Column, filled, is_number, is_numeric
+from engine.graphs.readers.columns import MISSING, Column, filled, is_number
 from engine.graphs.readers.listing import Listing, check_counts
 from engine.graphs.readers.reading import Reading
 from engine.graphs.readers.table import Table
@@ -21,22 +22,22 @@ def labelled_matrix(table: Table) -> Table | None:
     """The headed table, if the first column repeats the labels in one of its top rows."""
     for row, cells in enumerate(table.top[:-2]):
         count = len(table) - row - 1
-        if count > len(cells) or not all(is_number(c) for c in table.top[row + 1][1:] if c):
+        values = (is_number(cell) or cell.lower() in MISSING for cell in table.top[row + 1][1:])
+        if count > len(cells) or not all(values):
             continue
         part = table.starting(row)
         header = part.row(0)
         if len(header) < len(part.columns):  # R leaves out the corner.
             header = ["", *header]
-        labels = set(map(_as_r_spells, part.texts(0)[1:]))
+        labels = set(part.texts(0)[1:])
         fits = len(header) == len(part.columns) and not is_number(header[0])
-        if fits and len(labels) == count and labels <= set(map(_as_r_spells, header[1:])):
+        if (
+            fits
+            and len(labels) == count
+            and {*map(_loosely, labels)} <= {*map(_loosely, header[1:])}
+        ):
             return replace(part.keeping(np.arange(len(part)) > 0), header=tuple(header))
     return None
-
-
-def is_square(table: Table) -> bool:
-    """Whether the cells could be a matrix without row labels."""
-    return 2 < len(table) == len(table.columns) and all(map(is_numeric, table.columns))
 
 
 def read_matrix_table(table: Table, reading: Reading) -> Listing:
@@ -59,15 +60,16 @@ def read_matrix_table(table: Table, reading: Reading) -> Listing:
     matrix = sparse.csc_array((values, at, starts), shape=(len(table), len(found)))
 
     if rows and len(set(rows)) == len(rows):
-        spelt = columns if set(rows) <= set(columns) else list(map(_as_r_spells, columns))
-        place = {label: column for column, label in enumerate(spelt)}
-        order = [place.get(label, place.get(_as_r_spells(label), -1)) for label in rows]
-        if min(order) >= 0 and len(rows) < len(columns):
+        spell = str if set(rows) <= set(columns) else _loosely
+        place = {spell(label): column for column, label in enumerate(columns)}
+        order = [place.get(spell(label), -1) for label in rows]
+        matched = len(set(order) - {-1}) == len(rows)
+        if matched and len(rows) < len(columns):
             raise InputError(
                 f"{table.name} is cut short: its matrix has {len(columns):,} columns and "
                 f"{len(rows):,} rows."
             )
-        if min(order) >= 0:
+        if matched:
             matrix, columns = matrix[:, order], rows
     if any(len(set(labels) - {""}) < len(labels) for labels in (rows, columns)):
         raise InputError(f"Each row and column of {table.name} needs a label of its own.")
@@ -122,5 +124,6 @@ def matrix_listing(
     return listing.folded("the matrix is symmetric")
 
 
-def _as_r_spells(label: str) -> str:
-    return re.sub(r"\W", ".", label)
+def _loosely(label: str) -> str:
+    """R writes dots for the spaces in a header, and people capitalise it."""
+    return re.sub(r"\W", ".", unicodedata.normalize("NFC", label).lower())

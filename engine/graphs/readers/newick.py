@@ -51,7 +51,8 @@ def _first_tree(file: UserFile, reading: Reading) -> tuple[list[int], list[str],
         if token.lastgroup is None:
             continue
         if mark is None and not awaited[node]:
-            awaited[node] = (token["word"] or token["quoted"].replace("''", "'")).strip()
+            word = token["word"] or token["quoted"].replace("''", "'")
+            awaited[node] = word.replace("\n", "").strip()  # Some programs wrap at any place.
         elif (mark == "(" and last in ("", "(", ",")) or (mark == "," and node):
             parents.append(node if mark == "(" else parents[node])
             labels.append("")

@@ -7,14 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.graphs.readers.columns import Column, is_numeric, numbers, plain
+from engine.graphs.readers.columns import Column, is_mostly_numeric, numbers, plain
 from engine.graphs.readers.listing import Listing
+from engine.graphs.readers.reading import Reading
 
 _ONE, _ALL = re.compile(r"(f|x|feat|feature)\d+"), ("x", "feat", "feature", "features")
 _NO_INPUTS = {"id", "index", "unnamed", "class", "label", "target", "split", "fold", "mask"}
 
 
-def usual_features(listing: Listing, from_table: Sequence[str], roles: dict[str, str]) -> list[str]:
+def usual_features(
+    listing: Listing, from_table: Sequence[str], roles: dict[str, str], reading: Reading
+) -> list[str]:
     """A node table's other numbers. Those in a graph's own file are mostly layout, and stay out."""
     # A column such as `price_band` would give away `price`.
     predicted = [roles[option] for option in ("class_column", "value_column") if option in roles]
@@ -27,7 +30,14 @@ def usual_features(listing: Listing, from_table: Sequence[str], roles: dict[str,
             return True
         if _is_wide(column):
             return plain(title) in _ALL
-        return bool(title in tabled or _ONE.fullmatch(plain(title))) and is_numeric(column)
+        if title not in tabled and not _ONE.fullmatch(plain(title)):
+            return False
+        try:
+            return not np.isnan(numbers(column, listing.place_of(title))).all()
+        except InputError as error:
+            if is_mostly_numeric(column):
+                reading.say("Check", f"{error} So that column is no feature by default.")
+            return False
 
     return [title for title, column in listing.node_columns.items() if serves(title, column)]
 

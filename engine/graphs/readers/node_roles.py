@@ -10,6 +10,7 @@ from engine.graphs.readers.columns import (
     MISSING,
     Column,
     distinct,
+    is_mostly_numeric,
     is_numeric,
     numbers,
     plain,
@@ -50,9 +51,9 @@ def node_roles(
             chosen[option] = title
             used.add(title.lower())
             reading.say("Nodes", f"{_WORDING[option]} are from {title!r:.40}.")
-    features = reading.columns(
-        "feature_columns", titles, usual_features(listing, from_table, chosen), listing.node_titles
-    )
+    asked = "feature_columns" in reading.options
+    inputs = [] if asked else usual_features(listing, from_table, chosen, reading)
+    features = reading.columns("feature_columns", titles, inputs, listing.node_titles)
 
     parts: dict[str, Any] = {"names": listing.ids}
     if title := chosen.get("name_column", ""):
@@ -79,7 +80,7 @@ def _usual(
     bare = ["column2"] * (list(from_table) == ["column 2"])  # a list of nodes and their classes
     return {
         "name_column": (NAME_WORDS, _are_names),
-        "value_column": (("target",), is_numeric),
+        "value_column": (("target",), is_mostly_numeric),
         "class_column": ((*_CLASS_WORDS, *bare), lambda c: any(texts(c)) and not _has_fractions(c)),
         "split_column": (("split", "set", "partition"), lambda c: "train" in _split(c)),
     }

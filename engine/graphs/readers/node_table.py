@@ -22,11 +22,11 @@ def join_node_table(listing: Listing, nodes: Any, reading: Reading) -> list[str]
     """Add its columns to the listing, and the nodes that no edge has. Gives the new titles."""
     # A format such as GML numbers its nodes, and people know them by their labels.
     named = [c for title, c in listing.node_columns.items() if plain(title) in NAME_WORDS]
-    known = [text_array(column) for column in (listing.ids, *named)]
+    known = [_keys(column) for column in (listing.ids, *named)]
     name, columns = _columns(nodes, pa.concat_arrays(known), reading)
 
     def shared(title: str, keys: pa.Array) -> int:
-        return int(mask(pc.is_in(keys, text_array(columns[title]))).sum())
+        return int(mask(pc.is_in(keys, _keys(columns[title]))).sum())
 
     titles = list(columns)
     likely = [t for word in (*ID_WORDS, *NAME_WORDS) for t in titles if plain(t) == word]
@@ -40,12 +40,13 @@ def join_node_table(listing: Listing, nodes: Any, reading: Reading) -> list[str]
         )
     ids = _checked_ids(text_array(columns.pop(title)), name)
 
-    rows = pc.index_in(keys, ids).fill_null(-1).to_numpy()
-    (added,) = np.nonzero(~mask(pc.is_in(ids, pa.concat_arrays([keys, known[0]]))))
+    rows = pc.index_in(keys, _keys(ids)).fill_null(-1).to_numpy()
+    (added,) = np.nonzero(~mask(pc.is_in(_keys(ids), pa.concat_arrays([keys, known[0]]))))
     check_counts(len(rows) + len(added), 0)
     reading.say("Nodes", f"{name} was joined by {title!r:.40}.")
-    if lacking := np.count_nonzero(rows < 0):
-        reading.say("Check", f"Nodes without a row in {name}: {lacking:,}.")
+    listing.rowless = lacking = np.flatnonzero(rows < 0).tolist()
+    if lacking:
+        reading.say("Check", f"Nodes without a row in {name}: {len(lacking):,}.")
     if len(added):
         reading.say("Check", f"Rows of {name} that no edge mentions became nodes: {len(added):,}.")
     kept = np.concatenate([np.arange(len(rows)), np.full(len(added), -1)])
@@ -54,6 +55,11 @@ def join_node_table(listing: Listing, nodes: Any, reading: Reading) -> list[str]
     own = {t: taken(c, kept) for t, c in listing.node_columns.items() if t not in columns}
     listing.node_columns = {t: taken(c, rows) for t, c in columns.items()} | own
     return list(columns)
+
+
+def _keys(ids: Column) -> pa.Array:
+    """Two files may write one accented letter in different ways."""
+    return pc.utf8_normalize(text_array(ids), "NFD")
 
 
 def _columns(nodes: Any, known: pa.Array, reading: Reading) -> tuple[str, dict[str, Column]]:
@@ -68,14 +74,16 @@ def _columns(nodes: Any, known: pa.Array, reading: Reading) -> tuple[str, dict[s
     table = whole_table(nodes, sheet=sheet)
     check_encoding(nodes, reading)
     # The header stands above the first row that starts with a node, unless its words say.
-    starts = mask(pc.is_in(table.columns[0][: len(table.top)], known))
+    starts = mask(pc.is_in(_keys(table.columns[0][: len(table.top)]), known))
     titled = [r for r, cells in enumerate(table.top) if set(ID_WORDS) & set(map(plain, cells))]
     titled = [row for row in titled if len(table.top[row]) > 1 and not starts[: row + 1].any()]
     if titled:
         table = table.starting(titled[0]).headed()
     elif not starts[0]:
         table = table.untitled()
-        table = table if table.row(0)[0] in known.to_pylist() else table.headed()
+        table = (
+            table if known.index(_keys(table.columns[0][:1])[0]).as_py() >= 0 else table.headed()
+        )
     return nodes.name, table.by_title()
 
 

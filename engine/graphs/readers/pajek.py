@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from engine.errors import InputError
+from engine.graphs.graph import MAX_NODES
 from engine.graphs.readers.listing import Listing, check_counts
 from engine.graphs.readers.reading import Reading
 from engine.graphs.readers.user_file import UserFile
@@ -15,6 +16,7 @@ _VERTEX = re.compile(r'\S+\s*(?:"([^"]*)"|(\S*))')
 
 
 def read_pajek(file: UserFile, reading: Reading) -> Listing:
+    check_counts(0, file.text.count("\n") - MAX_NODES)
     labels: list[str] = []
     ends: list[int] = []
     weights: list[str | None] = []

@@ -7,6 +7,7 @@ from engine.graphs.readers.user_file import UserFile
 
 
 def read_sif(file: UserFile, reading: Reading) -> Listing:
+    check_counts(0, file.text.count("\n"))
     separator = "\t" if "\t" in file.text else None  # With tabs, names may hold spaces.
     nodes: dict[str, None] = {}
     sources: list[str] = []

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from engine.errors import InputError
 from engine.graphs.readers.cells import unescaped
-from engine.graphs.readers.columns import distinct, filled, is_number, mask, numbers
+from engine.graphs.readers.columns import distinct, filled, is_number, is_numeric, mask, numbers
 from engine.graphs.readers.delimited import find_separator, split_text
 from engine.graphs.readers.user_file import UserFile
 from engine.graphs.readers.workbook import ChooseSheet, first_sheet, split_workbook
 
-MOST_TITLE_ROWS = 10
+_MOST_TITLE_ROWS, _ROWS_SAMPLED = 10, 200
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,12 @@ class Table:
     @cached_property
     def top(self) -> list[list[str]]:
         """The rows among which the table proper begins."""
-        return [self.row(index) for index in range(min(len(self), MOST_TITLE_ROWS + 2))]
+        return [self.row(index) for index in range(min(len(self), _MOST_TITLE_ROWS + 2))]
+
+    @cached_property
+    def numeric(self) -> list[bool]:
+        """For each column, whether its first rows hold numbers."""
+        return [is_numeric(column[:_ROWS_SAMPLED]) for column in self.columns]
 
     @property
     def titles(self) -> list[str]:

@@ -8,7 +8,7 @@ from engine.graphs.readers.delimited import SEPARATORS, find_separator
 from engine.graphs.readers.edge_table import read_edge_table
 from engine.graphs.readers.headers import from_its_start, named_ends, named_family
 from engine.graphs.readers.listing import Listing
-from engine.graphs.readers.matrix import is_square, labelled_matrix, read_matrix_table
+from engine.graphs.readers.matrix import labelled_matrix, read_matrix_table
 from engine.graphs.readers.reading import Offer, Reading
 from engine.graphs.readers.table import Table, whole_table
 from engine.graphs.readers.taxonomy import read_taxonomy
@@ -54,7 +54,16 @@ def _kind_of(table: Table, reading: Reading) -> str:
         return "edges"
     if named_family(table.header):
         return "taxonomy"
-    if "source_column" in reading.options or not is_square(table):
+    if "source_column" in reading.options:
+        return "edges"
+    if len(table.columns) > 3 and table.header and not table.numeric[0] and all(table.numeric[1:]):
+        raise Ambiguous(
+            f"{table.name} looks like a matrix, but its rows and columns have different labels. "
+            "As a matrix, they would be two different sets of nodes.",
+            "file_format",
+            ("matrix", "edges"),
+        )
+    if not (2 < len(table) == len(table.columns) and all(table.numeric)):
         return "edges"
     if len(table) > _WIDEST_EDGE_LIST:
         return "matrix"

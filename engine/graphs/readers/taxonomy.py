@@ -22,11 +22,14 @@ def read_taxonomy(table: Table, reading: Reading) -> Listing:
         parents = whole
         reading.say("Edges", "Parents such as '7.0' were taken as the id '7'.")
     # Beside a column of children, a parent need not have a row, so `NA` may well be one.
-    nobody = [""] if "child" in plain(table.titles[child]) else [*MISSING, "-1"]
+    pairs = "child" in plain(table.titles[child])
+    nobody = [""] if pairs else [*MISSING, "-1"]
     rows = known | ~mask(pc.is_in(pc.utf8_lower(parents), pa.array(nobody)))
 
     others = table.by_title(without=(parent, child))
-    listing = Listing.between(parents.filter(rows), ids.filter(rows), reading, ids, others)
+    listing = Listing.between(
+        parents.filter(rows), ids.filter(rows), reading, ids, others, "Nodes" if pairs else "Check"
+    )
     listing.edge_columns = {title: column.filter(rows) for title, column in others.items()}
     listing.edge_titles = listing.node_titles = table.titles
     listing.hierarchy = True

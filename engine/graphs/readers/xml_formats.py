@@ -35,6 +35,8 @@ def read_xml(file: UserFile, reading: Reading) -> Listing:
     if found.hyperedges:
         reading.say("Dropped", f"Hyperedges: {found.hyperedges:,}.")
     listing = Listing.of_records(found.records["node"], found.records["edge"], reading)
+    if found.is_gexf and (weights := listing.edge_columns.get("weight")):
+        listing.edge_columns["weight"] = [weight or "1" for weight in weights]  # GEXF's default
     return listing.stating(found.one_way, "the file says") if found.stated else listing
 
 
@@ -45,7 +47,7 @@ class _Collector:
         self.records: dict[str, list[Attributes]] = {"node": [], "edge": []}
         self.one_way: list[bool] = []
         self.text: list[str] = []
-        self.stated, self.hyperedges = False, 0
+        self.stated, self.is_gexf, self.hyperedges = False, False, 0
         self._titles: dict[str, Attributes] = {"node": {}, "edge": {}}
         self._defaults: dict[str, Attributes] = {"node": {}, "edge": {}}
         self._open: list[tuple[str, Attributes]] = []
@@ -71,6 +73,8 @@ class _Collector:
             case "attvalue":
                 self._key = attributes.get("for") or attributes.get("id", "")
                 self._set(attributes.get("value", ""))
+            case "gexf":
+                self.is_gexf = True
             case "hyperedge":
                 self.hyperedges += 1
 

@@ -22,6 +22,7 @@ PATH, ARCS = {"1-2", "2-3"}, {"1>2", "2>3"}
         ("Source;Target;Type\n1;2;Directed\n2;3;Undirected\n", {*ARCS, "3>2"}),
         ("Source,Target,Type\n1,2,friend\n2,3,foe\n", PATH),
         ("1 2 {}\n2 3 {'weight': 1, 'kind': 'a'}\n", PATH),
+        (",0,1\n0,a,b\n1,b,c\n2,c,d\n", {"a-b", "b-c", "c-d"}),
         (",boss,worker\n0,1,2\n1,2,3\n", PATH),
         ('"from" "to"\n"1" "2" "1"\n"2" "2" "3"\n', PATH),
         ("start,end,source,target\n5,6,1,2\n7,8,2,3\n", PATH),
@@ -60,11 +61,13 @@ def test_fewer_rows_than_announced_are_noticed(top):
         ("u,i,start,end\n1,2,5,6\n2,3,7,8\n", {"source_column": "u", "target_column": "i"}, PATH),
         ("# directed or undirected\n1 2\n2 3\n", {"directed": True}, ARCS),
         ("boss,worker\na,b\nb,c\n", {"header": True}, {"a-b", "b-c"}),
+        ("0,1\na,b\nb,c\n", {"header": True}, {"a-b", "b-c"}),
+        (",x,y,z\na,1,0,0\nb,0,0,0\n", {"file_format": "matrix"}, {"column x-row a"}),
         ("x,y\na,b\nb,c\n", {"header": False}, {"x-y", "a-b", "b-c"}),
         ("0 1 0\n1 0 1\n0 1 0\n", {"file_format": "matrix"}, PATH),
         (workbook(A=[[7, 8]], B=[[1, 2], [2.0, 3]]), {"sheet": "B"}, PATH),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_an_ambiguous_file_asks_and_takes_the_answer(text, answers, expected):
     given = {}
@@ -155,6 +158,10 @@ def test_taxonomies_run_down_from_their_root(text):
     assert (links(graph), graph.names[graph.root]) == (ARCS, "1")
 
 
+def test_a_parent_without_a_row_is_pointed_out():
+    assert "Check: Ids that only an edge mentions became nodes: '9'" in told(read("id,parent\n1,9"))
+
+
 def test_a_forest_of_named_kinds():
     graph = read("id,parent,name\n1,,Lone\n2,,Pair\n3,2,Other\nNA,,Top\n5,NA,Other\n6,5,Leaf\n")
     assert links(graph) == {"Pair>Other", "Top>Other (5)", "Other (5)>Leaf"}
@@ -168,6 +175,7 @@ def test_a_forest_of_named_kinds():
         ("Flows\nfrom/to;c;a;b\na;;;0,5\nb;2;;\nc;;;\n", {"a>b", "b>c"}),
         ('"a x" "b" "c"\n"a x" 1 2 0\n"b" 0 0 2\n"c" 0 0 0\n', {"a x>b", "b>c"}),
         ('"","a.x","b"\n"a x",0,1\n"b",1,0\n', {"a x-b"}),
+        (",A,B,C\na,NA,1,0\nb,1,NA,1\nc,0,1,NA\n", {"a-b", "b-c"}),
         (",1,2,3\n1,0,1,0\n2,1,0,1\n3,0,1,0\n", PATH),
         ("0 1 0 0 0\n1 0 1 0 0\n0 1 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n", PATH),
         ("a,b,c,d,e\n0,1,0,0,0\n0,0,0,0,1\n" + "0,0,0,0,0\n" * 3, {"a>b", "b>e"}),

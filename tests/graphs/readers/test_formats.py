@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import textwrap
 
 import networkx as nx
 import pytest
@@ -147,6 +148,17 @@ def test_newick_has_its_root_and_on_request_its_branch_lengths():
     assert (read(text).lengths, read(text).names[read(text).root]) == (None, "root")
     expected = {"a-root": 0.5, "root-x": 0.5, "b-x": 1, "x-y": 1, "c-y": 2}
     assert lengths(read(text, length_column="length")) == expected
+
+
+def test_a_long_wrapped_newick_file_is_known_without_its_suffix():
+    text = f"(first,({','.join(f'leaf{number}' for number in range(5000))}));"
+    assert read("\n".join(textwrap.wrap(text))).names == read(text).names
+
+
+def test_gephi_leaves_out_a_weight_of_one():
+    edges = '<edge source="a" target="b"/><edge source="b" target="c" weight="3"/>'
+    graph = read(f"<gexf><graph>{edges}</graph></gexf>", length_column="weight")
+    assert lengths(graph) == {"a-b": 0.5, "b-c": 1.5}
 
 
 def test_deep_nesting():

@@ -55,6 +55,15 @@ def test_a_table_may_know_the_nodes_by_their_labels():
     assert (links(graph), graph.names, graph.labels) == ({"a-b"}, tuple("abc"), tuple("yxz"))
 
 
+def test_an_accent_may_be_written_in_either_way():
+    assert read("Zoe\u0308,a\n", nodes="id,class\nZo\u00eb,x\na,y\n").labels == ("x", "y")
+
+
+def test_a_stray_word_among_numbers_is_pointed_out():
+    graph = read(EDGES, nodes="id,age\n007,1\n7,#DIV/0!\nNA,2\n")
+    assert "Check: 'age' of the node '7' is '#DIV/0!'" in told(graph)
+
+
 def test_layout_in_a_graphs_own_file_is_no_feature():
     nodes = "node [ id 1 x 5 size 1 f1 2 ] node [ id 2 x 6 size 1 f1 3 ]"
     assert read(f"graph [ {nodes} edge [ source 1 target 2 ] ]").features.tolist() == [[2], [3]]
@@ -65,7 +74,7 @@ def test_layout_in_a_graphs_own_file_is_no_feature():
     [
         ("id,f\n007,1\n7,inf\nNA,2\n", "'f' of the node '7' is missing or not finite"),
         ("id,f\n007,1\n7,1e99\nNA,2\n", "'f' of the node '7' is missing or not finite"),
-        ("id,f\n007,1\n7,2\n", "'f' of the node 'NA' is missing"),
+        ("id,f\n007,1\n7,2\n", "'f' of the node 'NA', which has no row"),
         ("id,target\n007,1\n7,-inf\n", "target of node '7' is not finite"),
         ("id,split\n007,train\n7,later\n", "node '7' is in 'later'"),
         ("id,class\n7,a\n7,b\n", "more than one row for '7'"),

@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -135,3 +136,10 @@ def test_reading_leaves_torch_alone(tmp_path):
     (path := tmp_path / "edges.csv").write_text("a,b\nb,c\n")
     code = "import sys, engine; engine.load_graph(sys.argv[1]); sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, path], check=False).returncode == 0
+
+
+def test_the_documented_example_runs():
+    page, names = (Path(__file__).parents[3] / "docs" / "files.md").read_text("utf-8"), {}
+    exec(page.split("```python\n")[1].split("```")[0], names)
+    assert links(names["animals"]) == {"cat>mammal", "dog>mammal"}
+    assert names["animals"].labels == ("feline", "", "canine")
