@@ -102,9 +102,9 @@ def _report_ignored(listing: Listing, edge: set[str], node: set[str], reading: R
     of_nodes = [t for t in listing.node_columns if t not in node and not (t in both and t in edge)]
     if of_edges:
         hops = " Distances are hops unless a column is chosen as the length." * (not any(edge))
-        reading.say("Ignored", f"The edges' {listed(of_edges)}.{hops}")
+        reading.say("Ignored", f"Edge columns: {listed(of_edges)}.{hops}")
     if of_nodes:
-        reading.say("Ignored", f"The nodes' {listed(of_nodes)}.")
+        reading.say("Ignored", f"Node columns: {listed(of_nodes)}.")
 
 
 def _edge_numbers(

@@ -35,7 +35,7 @@ class Blocks:
         waiting: list[Row] = []
         cells = 0
         for row in rows:
-            waiting.append(row)
+            waiting.append((row[0], tuple(row[1])))  # The garbage collector passes over tuples.
             cells += len(row[1]) + 1
             if cells > _CELLS_A_BLOCK:
                 self._transpose(waiting)

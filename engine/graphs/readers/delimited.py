@@ -81,6 +81,10 @@ def _without_comments(lines: Iterable[bytes], comments: list[str]) -> Iterator[s
 def _regular_columns(text: bytes, mark: str, width: int) -> list[pa.Array] | None:
     """None unless each line is a row of `width` cells, which Arrow splits as `csv` would."""
     text = b"\n" + text + b"\n"
+    if mark == " " and b'"' not in text:  # Aligned columns, and KONECT's space at a line's end.
+        while b"  " in text:
+            text = text.replace(b"  ", b" ")
+        text = text.replace(b" \n", b"\n").replace(b"\n ", b"\n")
     padding = [b"  ", b"\n "] if mark == " " else [f'{mark} "'.encode(), b'\n "']
     if text.count(b'"') % 2 or _LATER_COMMENT.search(text) or any(p in text for p in padding):
         return None

@@ -52,8 +52,8 @@ def chosen_ends(table: Table, reading: Reading, likely: tuple[int, int] | None) 
 
 
 def _likely_ends(table: Table) -> tuple[int, int] | None:
-    if ends := named_ends(table.header):
-        return ends
+    if named := named_ends(table.header):
+        return named
     numeric = table.numeric[: len(table.header) or len(table.top[0])]
     first = int(
         len(numeric) > 2

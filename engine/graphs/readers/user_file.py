@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from pathlib import Path, PurePosixPath
 
 import charset_normalizer
@@ -71,9 +72,11 @@ class UserFile:
 
     @cached_property
     def _decoded(self) -> charset_normalizer.CharsetMatch:
-        match = charset_normalizer.from_bytes(
-            self.content, cp_isolation=list(_ENCODINGS), threshold=1, preemptive_behaviour=False
-        ).best()
+        # Lists of names look nothing like prose, so the order decides and not the library's score.
+        matches = charset_normalizer.from_bytes(
+            self.content, cp_isolation=list(_ENCODINGS), threshold=inf, preemptive_behaviour=False
+        )
+        match = min(matches, key=lambda m: list(_ENCODINGS).index(m.encoding), default=None)
         if match is None or "\0" in str(match):
             raise InputError(
                 f"{self.name} is not a text file in a known encoding. Save it as UTF-8 CSV."

@@ -100,7 +100,7 @@ def test_overrides():
 def test_weights_are_lengths_only_on_request():
     text = "from;to;km\na;b;1,5\nb;a;0,5\nb;c;2\nc;d;8\nd;d;\n"
     assert read(text).lengths is None
-    assert "The edges' 'km'" in told(read(text))
+    assert "Edge columns: 'km'" in told(read(text))
     assert lengths(read(text, length_column="km")) == {"a-b": 0.25, "b-c": 1, "c-d": 4}
 
 

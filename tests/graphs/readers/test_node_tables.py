@@ -18,7 +18,7 @@ def test_the_usual_titles_are_understood_and_reported():
     assert graph.split.tolist() == [0, 1, 2]
     assert graph.features.tolist() == [[1, 2], [2, 1], [3, 1.5]]
     assert "Features are from 'age', 'height'" in told(graph)
-    assert "The nodes' 'class_id', 'town'" in told(graph)
+    assert "Node columns: 'class_id', 'town'" in told(graph)
 
 
 NODES = "row,who,label,price,price_band,f1,f2\n7,007,a,1,0,2,3\n8,7,a,4,1,5,6\n9,NA,b,7,1,8,9\n"

@@ -88,6 +88,19 @@ def test_numbers_as_spreadsheets_write_them(cells, values):
     np.testing.assert_equal(table.numbers(1), values)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("stem", ["é", "€§±", "ÀéÎõ"])
+def test_names_that_look_like_no_language(stem, encoding):
+    names = [f"{stem}{number}" for number in range(60)]
+    content = "".join(f"{name};{name}\n" for name in names).encode(encoding)
+    assert read_table(content, "t").texts(0) == names
+
+
+def test_a_long_file_with_aligned_columns():
+    table = read_table("".join(f"{n:5} {n + 1:<7}\n" for n in range(400)).encode(), "t")
+    assert (table.numbers(1) - table.numbers(0)).tolist() == [1] * 400
+
+
 def test_a_comma_that_may_mark_thousands_is_not_guessed():
     with pytest.raises(InputError, match="decimals or thousands"):
         read_table(b"a;1,234\nb;5\n", "t").numbers(1)
