@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from engine.analysis.scoring import score
     from engine.errors import InputError
     from engine.figures.disk import disk_figure
+    from engine.figures.sweep_views import sweep_figure
     from engine.graphs.graph import Graph
     from engine.graphs.loading import load_graph
     from engine.graphs.shape.budget import Budget
@@ -37,6 +38,7 @@ __all__ = [
     "load_graph",
     "score",
     "sweep",
+    "sweep_figure",
     "train",
     "verdict",
 ]
@@ -56,6 +58,7 @@ _HOMES = {
     "load_graph": "graphs.loading",
     "score": "analysis.scoring",
     "sweep": "runs.api",
+    "sweep_figure": "figures.sweep_views",
     "train": "runs.api",
     "verdict": "studies.verdict",
 }

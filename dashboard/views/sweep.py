@@ -79,7 +79,7 @@ with refusals(choices):
     lists = chosen_lists(choices, spec)
     firsts = {a: lists[f"{a}s"][0] for a in AXES if choices[a] and a != "curvature"}
     spec = spec.but(**firsts)  # Advanced shows the preset for these.
-    with settings.advanced(choices, spec, without="noise") as section:
+    with settings.advanced(choices, spec, without=("noise", "gamma")) as section:
         graph = section.load_graph()
         runs = sweep_specs(graph, spec, **lists)
         section.resolved = resolved = resolve(graph, spec)

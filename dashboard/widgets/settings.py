@@ -28,7 +28,7 @@ def chosen_spec(choices: Choices, *, besides: tuple[str, ...]) -> RunSpec:
     return RunSpec(**choices.all(without=("graph", "device", *besides)))
 
 
-def task_and_model_controls(choices: Choices, spec: RunSpec, *, curved_only: bool = False) -> None:
+def task_and_model_controls(choices: Choices, spec: RunSpec) -> None:
     def choose_task(task: str) -> None:
         model = spec.model if MODELS[spec.model].serves(task) else "hgcn"
         choices.change(task=task, model=model, metric=None)
@@ -39,11 +39,7 @@ def task_and_model_controls(choices: Choices, spec: RunSpec, *, curved_only: boo
         help=TASKS[spec.task].description,
         **choices.bind("task", spec.task, choose_task, among=TASKS),
     )
-    offered = [
-        name
-        for name, kind in MODELS.items()
-        if name == spec.model or (kind.serves(spec.task) and (kind.curved or not curved_only))
-    ]
+    offered = [n for n, kind in MODELS.items() if n == spec.model or kind.serves(spec.task)]
     st.selectbox(
         "Model",
         format_func=lambda name: MODELS[name].title,
@@ -99,7 +95,9 @@ class Advanced:
 
 
 @contextmanager
-def advanced(choices: Choices, spec: RunSpec, *, without: str = "") -> Iterator[Advanced]:
+def advanced(
+    choices: Choices, spec: RunSpec, *, without: tuple[str, ...] = ()
+) -> Iterator[Advanced]:
     """Draw the section on leaving, after a refusal too: its controls may be the way out."""
     state = Advanced(choices, spec)
     try:
@@ -108,7 +106,9 @@ def advanced(choices: Choices, spec: RunSpec, *, without: str = "") -> Iterator[
         _advanced_controls(choices, spec, state.resolved, without)
 
 
-def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec, without: str) -> None:
+def _advanced_controls(
+    choices: Choices, spec: RunSpec, resolved: RunSpec, without: tuple[str, ...]
+) -> None:
     section = st.sidebar.expander("Advanced", key="advanced", on_change="rerun")
     if not section.open:  # Thirty hidden widgets would slow every button.
         return
@@ -123,7 +123,7 @@ def _advanced_controls(choices: Choices, spec: RunSpec, resolved: RunSpec, witho
                 help="Any c, between the slider's steps too.",
                 **choices.bind("exact", spec.curvature, lambda c: choices.change(curvature=c)),
             )
-        elsewhere = (*_IN_SIGHT, *_ALWAYS, without)
+        elsewhere = (*_IN_SIGHT, *_ALWAYS, *without)
         others = [name for name in settings_of(spec.task, spec.model) if name not in elsewhere]
         for name in [*_ALWAYS, *others]:
             setting_control(choices, resolved, name)

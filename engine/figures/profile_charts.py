@@ -1,6 +1,5 @@
 """A graph's degree distribution and ball growth."""
 
-import html
 import textwrap
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.figures import palette
+from engine.figures.chart_text import as_chart_text
 from engine.figures.profile_wording import mean_ball_name, root_ball_name
 from engine.graphs.shape.growth import spaced_radii
 from engine.graphs.shape.profile import Profile
@@ -41,7 +41,7 @@ def degree_figure(profile: Profile) -> go.Figure:
 
 def growth_figure(profile: Profile) -> go.Figure:
     growth, graph = profile.growth, profile.graph
-    root = html.escape(textwrap.shorten(root_ball_name(profile), 40, placeholder="…"), quote=False)
+    root = as_chart_text(textwrap.shorten(root_ball_name(profile), 40, placeholder="…"))
     figure = go.Figure()
     for name, sizes, colour, dash in (
         (root, growth.around_root, palette.CATEGORICAL[0], "solid"),

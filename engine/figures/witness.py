@@ -1,6 +1,5 @@
 """The four nodes that decide δ: the paths between them, and their three sums."""
 
-import html
 import textwrap
 from typing import Any
 
@@ -11,6 +10,7 @@ from scipy import sparse
 from scipy.sparse import csgraph, linalg
 
 from engine.figures import palette
+from engine.figures.chart_text import as_chart_text
 from engine.figures.profile_wording import CORNERS, RANKS, node_label, pair_name
 from engine.graphs.graph import Graph
 from engine.graphs.shape.witness import PAIRINGS, Witness
@@ -51,7 +51,7 @@ class Sketch:
 
         def add(nodes: NDArray[Any], **style: Any) -> None:
             x, y = self._places[nodes].T
-            hover = [html.escape(name, quote=False) for name in self._names[nodes]]
+            hover = [as_chart_text(name) for name in self._names[nodes]]
             figure.add_scatter(x=x, y=y, hovertext=hover, **style)
 
         line = {"mode": "lines", "hoverinfo": "skip"}
@@ -137,4 +137,4 @@ def _rubber_band_layout(bands: sparse.csr_array, corners: NDArray[Any]) -> NDArr
 
 def _label(name: str) -> str:
     lines = textwrap.wrap(node_label(name), _LABEL_WIDTH, max_lines=2, placeholder="…")
-    return "<br>".join(html.escape(line, quote=False) for line in lines)
+    return "<br>".join(as_chart_text(line) for line in lines)
