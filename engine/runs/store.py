@@ -24,8 +24,12 @@ _log = logging.getLogger(__name__)
 
 
 def run_id(graph: Graph, spec: RunSpec) -> str:
-    """A hash of the resolved spec, the graph's content and the engine's numerics."""
-    identity = json.dumps([spec.model_dump(), graph.digest, NUMERICS_REVISION], sort_keys=True)
+    """A hash of the resolved spec, the graph's content and the engine's numerics.
+
+    Defaults are left out, so that a new setting does not disown the stored runs.
+    """
+    settings = spec.model_dump(exclude_defaults=True)
+    identity = json.dumps([settings, graph.digest, NUMERICS_REVISION], sort_keys=True)
     return hashlib.sha256(identity.encode()).hexdigest()[:16]
 
 
