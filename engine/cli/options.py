@@ -46,4 +46,4 @@ def check_destination(path: Path, *sources: Path | str | None) -> None:
     if path.is_dir() or not os.access(path.parent, os.W_OK):
         raise InputError(f"{path} cannot be written: name a file in a folder that exists.")
     if path.exists() and any(s and Path(s).exists() and path.samefile(s) for s in sources):
-        raise InputError(f"{path} is the graph itself, and would be overwritten.")
+        raise InputError(f"{path} is an input, and would be overwritten.")

@@ -40,8 +40,9 @@ def export(
 
     index = StoreIndex.default()
     runs = [index.record(index.find(start)) for start in dict.fromkeys(run_ids)]
-    for argument in {"", *(argument for run in runs for argument in run.graph_arguments)}:
-        check_destination(out, Path(argument))
+    # A run's files are named as they were given, perhaps from another folder.
+    inputs = {word for run in runs for word in (run.graph, *run.graph_arguments)}
+    check_destination(out, *inputs, *(out.parent / Path(word).name for word in inputs))
     if sweep and len(runs) > 1:
         raise InputError("--sweep takes one run, and finds the others.")
 

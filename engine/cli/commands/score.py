@@ -32,7 +32,7 @@ def score(
     if figure:
         if figure.suffix.lower() not in (".svg", ".png", ".pdf"):
             raise InputError(f"--figure takes a file ending in svg, png or pdf, not {figure}.")
-        check_destination(figure, Path(source.graph))
+        check_destination(figure, source.graph, source.nodes, embedding)
     graph = source.load()
     from engine.analysis import scoring
 

@@ -64,7 +64,7 @@ def train(
         noise=noise, gamma=gamma,
     )  # fmt: skip
     if embedding:
-        check_destination(embedding, Path(source.graph))
+        check_destination(embedding, source.graph, source.nodes)
     together = _stacked(spec, stack) if stack else None
     loaded = source.load()
     from engine.cli import tables
