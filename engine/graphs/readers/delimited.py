@@ -17,7 +17,8 @@ from engine.graphs.readers.blocks import Blocks, Row
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 _ROWS_SAMPLED, _CHARACTERS_SAMPLED = 200, 500_000
 # A hashtag at the start of a row is a node's name, so a comment's mark stands apart.
-_COMMENT = re.compile(r' *"?(sep=|[#%]+(\W|$))', re.IGNORECASE)
+# In `#,source,target` it is a cell.
+_COMMENT = re.compile(r' *"?(sep=|[#%]+(?!"?[,;|]"?\w)(\W|$))', re.IGNORECASE)
 _LATER_COMMENT = re.compile(rb'\n"?[#%]+\W')
 _NUMBERS_AND_SPACE = re.compile(r"[-+.e\d\s]*")
 
@@ -42,6 +43,7 @@ def split_text(text: str, separator: str, name: str) -> tuple[Blocks, list[str]]
     """The cells, and the comments among the first rows."""
     mark, blocks, comments = SEPARATORS[separator], Blocks(name), list[str]()
     blocks.check_room(text.count("\n") - text.count("\n\n"), 0)
+    text = _with_corner(text, mark)
     stream = io.BytesIO((text.replace("\t", " ") if mark == " " else text).encode())
     table = _reader(_without_comments(stream, comments), mark, strict=True)
     rows: Iterator[Row] = ((table.line_num, cells) for cells in table if cells)
@@ -59,6 +61,20 @@ def split_text(text: str, separator: str, name: str) -> tuple[Blocks, list[str]]
             "Look for a quotation mark without its pair."
         ) from error
     return blocks, heading
+
+
+def _with_corner(text: str, mark: str) -> str:
+    """R's `write.table` quotes its titles and row names, and gives the row names no title."""
+    cell = r'"[^"\n]*+"'
+    top = re.match(rf'({cell}(?:{re.escape(mark)}{cell})++)\n("[^\n]*)', text)
+    short = top and _width(top[1], mark) + 1 == _width(top[2], mark)
+    return f'""{mark}{text}' if short else text
+
+
+def comment_lines(text: str, after: int) -> list[int]:
+    """The numbers of those below that line."""
+    lines = enumerate(islice(io.StringIO(text), after, None), start=after + 1)
+    return [number for number, line in lines if _COMMENT.match(line)]
 
 
 def _reader(lines: Iterable[str], mark: str, *, strict: bool = False) -> Any:

@@ -27,6 +27,7 @@ def read_edge_table(table: Table, reading: Reading) -> Listing:
     listing.edge_titles = table.titles
     if not table.header and "header" not in reading.options:
         _doubt_first_row(table, listing, reading)
+    _doubt_decimals(listing.ids, reading)
     follow_conventions(table, listing, reading)
     return listing
 
@@ -67,9 +68,25 @@ def _likely_ends(table: Table) -> tuple[int, int] | None:
     return (first, first + 1) if len(ends) == 2 and clear and all(others) else None
 
 
+def _doubt_decimals(ids: list[str], reading: Reading) -> None:
+    """pandas writes decimals in a column of whole numbers that once had a gap."""
+    if wholes := {name[:-2] for name in ids if name.endswith(".0")}:
+        for name in [name for name in ids if name in wholes][:1]:
+            reading.say("Check", f"Ids are text, so {name!r:.40} and {name + '.0'!r:.40} differ.")
+
+
 def _doubt_first_row(table: Table, listing: Listing, reading: Reading) -> None:
     """A header in words that are not known here would be an edge between two nodes of its own."""
     pairs, count = listing.pairs, len(listing.ids)
+    if len(pairs) > 3 and listing.ids[1:2] == [str(len(pairs) - 1)]:
+        nodes = np.count_nonzero(np.bincount(pairs[1:].ravel()))
+        if listing.ids[0] == str(nodes):
+            raise Ambiguous(
+                f"Line {table.lines[0]} of {table.name} may be a header that counts its "
+                f"{nodes:,} nodes and {len(pairs) - 1:,} edges.",
+                "header",
+                (True, False),
+            )
     if len(pairs) < 3 or pairs[1:].min() < 2 or is_numeric(listing.ids[:4]):
         return
     doubt = (

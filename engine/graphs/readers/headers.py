@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.errors import InputError
+from engine.graphs.readers.ambiguity import Ambiguous
 from engine.graphs.readers.columns import MISSING, is_number, plain
 from engine.graphs.readers.reading import Reading
 from engine.graphs.readers.table import Table
@@ -80,8 +81,11 @@ def from_its_start(table: Table, reading: Reading) -> Table:
     table = replace(table.starting(start), comments=(*table.comments, *titles))
     if reading.choose("header", (True, False), headed):
         return table.headed()
-    for words in (comment.lstrip("#% ").split() for comment in table.comments[-1:]):
-        if len(words) == len(table.columns) and named_ends(words):  # as SNAP writes it
+    for comment in table.comments[-1:]:  # SNAP and NumPy write the header as one.
+        words = re.split(r"[,;|\s]+", comment.lstrip("#% \t"))
+        if comment.startswith("#\t") and len(words) == len(table.columns) - 1:
+            words = ["#", *words]
+        if len(words) == len(table.columns) and named_ends(words):
             return replace(table, header=tuple(words))
     return table
 
@@ -90,13 +94,24 @@ def _known_header(table: Table, reading: Reading) -> tuple[int, bool] | None:
     asked = {str(reading.options.get(f"{end}_column")).lower() for end in ("source", "target")}
     asked = {title for title in asked - {"none", ""} if not title.isdecimal()}
     for row, cells in enumerate(table.top):
-        numbered = cells[:3] == ["", "0", "1"]  # as pandas heads columns without titles
+        numbered = cells[:3] in (["", "0", "1"], ["", "V1", "V2"])  # untitled, by pandas and R
         if numbered or (asked and asked <= {cell.lower() for cell in cells}):
             return row, True
         family = named_family(cells)
         ends = named_ends(cells) or (family and (family[0], family[1][0]))
-        if ends and _stands_apart(table, row, ends) and not _starts_a_series(table, row, ends[0]):
+        if not ends or _starts_a_series(table, row, ends[0]):
+            continue
+        if _stands_apart(table, row, ends):
             return row, True
+        if not row and not _NUMBERED.fullmatch(plain(cells[ends[0]])):
+            if "header" in reading.options:
+                return row, True
+            raise Ambiguous(
+                f"Line {table.lines[row]} of {table.name}, {', '.join(cells)!r:.60}, looks like a "
+                "header, but a node has one of its words as a name.",
+                "header",
+                (True, False),
+            )
     return None
 
 
@@ -112,7 +127,8 @@ def _above_numbers(table: Table) -> tuple[int, bool] | None:
         return None
     row = wordy[-1]
     if len(table.top[row]) != len(table.top[row + 1]):
-        return row + 1, False
+        by_r = 1 < len(table.top[row]) == len(table.top[row + 1]) - 1
+        return (row, True) if by_r and table.starting(row).numbers_its_rows else (row + 1, False)
     return None if all(cell.lower() in MISSING for cell in rows[row]) else (row, True)
 
 

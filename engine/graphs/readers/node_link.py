@@ -15,6 +15,7 @@ _KEYS = ("id", "key", "name", "label")
 def read_node_link(file: UserFile, reading: Reading) -> Listing:
     top = _parsed(file)
     whole = {"links": top} if isinstance(top, list) else top
+    directed = _direction(whole)
     for wrapper in ("elements", "graph"):
         if isinstance(whole, dict) and "nodes" not in whole and wrapper in whole:
             whole = whole[wrapper]
@@ -30,8 +31,18 @@ def read_node_link(file: UserFile, reading: Reading) -> Listing:
             edge[end] = value.get("id") if isinstance(value, dict) else value
 
     listing = Listing.of_records(nodes, edges, reading, _key(nodes, edges, reading))
-    directed = whole.get("directed")
-    return listing.stating(directed, "the file says") if isinstance(directed, bool) else listing
+    return listing if directed is None else listing.stating(directed, "the file says")
+
+
+def _direction(top: Any) -> bool | None:
+    """Said at the top, or under `graph`; Graphology has a `type` under `options`."""
+    parts = (top, top.get("graph"), top.get("options")) if isinstance(top, dict) else ()
+    for part in (part for part in parts if isinstance(part, dict)):
+        if isinstance(part.get("directed"), bool):
+            return part["directed"]
+        if part.get("type") in ("directed", "undirected"):
+            return part["type"] == "directed"
+    return None
 
 
 def _parsed(file: UserFile) -> Any:

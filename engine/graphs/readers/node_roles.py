@@ -1,5 +1,6 @@
 """Which of the nodes' columns are their names, classes, targets, split and features."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -23,6 +24,7 @@ from engine.graphs.readers.reading import Reading
 ID_WORDS = ("id", "nodeid", "node", "vertex", "key", "uniqueid")
 NAME_WORDS = ("name", "label", "title")
 _CLASS_WORDS = ("class", "label", "target", "category", "group", "community", "club")
+_NO_CLASS = {"NA", "N/A", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL", "\\N"}
 _PARTS = {"training": "train", "validation": "val", "valid": "val", "dev": "val", "testing": "test"}
 _WORDING = {
     "name_column": "Names",
@@ -42,7 +44,9 @@ def node_roles(
     used = {str(reading.options.get(option, "")).lower() for option in _WORDING}
     chosen: dict[str, str] = {}
     for option, (words, fits) in _usual(from_table).items():
-        free = (t for word in words for t in titles if plain(t) == word and t.lower() not in used)
+        free = [t for word in words for t in titles if plain(t) == word and t.lower() not in used]
+        if option == "class_column":  # Beside a `name`, Gephi's `Label` is a second name.
+            free = [t for t in free if plain(t) != "label" or not _are_names(columns[t])]
         usual = listing.roles.get(option) or next(
             (t for t in free if plain(t) == "name" or fits(columns[t])), ""
         )
@@ -59,7 +63,7 @@ def node_roles(
     if title := chosen.get("name_column", ""):
         parts["names"] = _names(texts(columns[title]), listing.ids, reading)
     if title := chosen.get("class_column", ""):
-        parts["labels"] = texts(columns[title])
+        parts["labels"] = _classes(columns[title], reading)
     if title := chosen.get("value_column", ""):
         parts["targets"] = numbers(columns[title], listing.place_of(title))
     if title := chosen.get("split_column", ""):
@@ -91,6 +95,17 @@ def _names(names: list[str], ids: list[str], reading: Reading) -> list[str]:
     if repeated := len(names) - len(set(names)):
         reading.say("Nodes", f"Names that repeat got their id in brackets: {repeated:,}.")
     return distinct(names, ids)
+
+
+def _classes(column: Column, reading: Reading) -> list[str]:
+    """R writes `NA` for none, but among codes such as `EU` it is a class."""
+    cells = texts(column)
+    blanks = set(cells) & _NO_CLASS
+    if all(re.fullmatch("[A-Z]{2}|", cell) for cell in set(cells) - blanks):
+        blanks -= {"NA"}
+    if blanks:
+        reading.say("Check", f"A class of {listed(sorted(blanks))} was taken as missing.")
+    return ["" if cell in blanks else cell for cell in cells]
 
 
 def _split(column: Column) -> list[str]:

@@ -60,6 +60,11 @@ class Table:
         numbered = range(1, len(header) + 1)
         return distinct([t or f"column {n}" for n, t in enumerate(header, 1)], numbered)
 
+    @property
+    def numbers_its_rows(self) -> bool:
+        """Whether the first column counts from 1 below the first row."""
+        return self.texts(0)[1:] == list(map(str, range(1, len(self))))
+
     def by_title(self, without: Sequence[int] = ()) -> dict[str, pa.Array]:
         numbered = enumerate(zip(self.titles, self.columns, strict=True))
         return {title: column for index, (title, column) in numbered if index not in without}
@@ -95,11 +100,15 @@ class Table:
         start = max((index for index in wide if index < first), default=wide[0])
         return self.starting(start)
 
-    def headed(self) -> "Table":
-        """With the first row as the header. Rows that repeat it, as in joined files, go too."""
+    def headed(self, *, row_names: bool = False) -> "Table":
+        """With the first row as the header. Rows that repeat it, as in joined files, go too.
+
+        R gives its column of row numbers, or of `row_names`, no title.
+        """
         header = [column[0].as_py() for column in self.columns]
-        if not header[-1] and self.texts(0)[1:] == list(map(str, range(1, len(self)))):
-            header = ["", *header[:-1]]  # R gives its column of row numbers no title.
+        row_names = row_names and bool(filled(self.columns[-1])[1:].all())
+        if not header[-1] and (row_names or self.numbers_its_rows):
+            header = ["", *header[:-1]]
         repeats = np.arange(len(self)) == 0
         again = np.flatnonzero(mask(pc.equal(self.columns[0], self.columns[0][0])))
         for column in self.columns[1:]:

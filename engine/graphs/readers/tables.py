@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from engine.graphs.readers.ambiguity import Ambiguous
-from engine.graphs.readers.delimited import SEPARATORS, find_separator
+from engine.graphs.readers.ambiguity import Ambiguous, listed
+from engine.graphs.readers.delimited import SEPARATORS, comment_lines, find_separator
 from engine.graphs.readers.edge_table import read_edge_table
 from engine.graphs.readers.headers import from_its_start, named_ends, named_family
 from engine.graphs.readers.listing import Listing
@@ -21,7 +21,7 @@ KINDS = {
     "matrix": ("An adjacency matrix", read_matrix_table),
 }
 _WIDEST_EDGE_LIST = 4
-_DICTIONARY = re.compile(r" \{(?:'[^\n]*)?\}$", re.MULTILINE)
+_DICTIONARY = re.compile(r"[ \t,;|]\{(?:'[^\n]*)?\}$", re.MULTILINE)
 
 
 def read_table_file(file: UserFile, reading: Reading) -> Listing:
@@ -32,6 +32,9 @@ def read_table_file(file: UserFile, reading: Reading) -> Listing:
             reading.say("Ignored", "The attributes in braces.")
         separator = reading.choose("separator", list(SEPARATORS), find_separator(file.text))
     table = whole_table(file, separator, sheet_chooser(reading, "sheet", "edge|link"))
+    has_gaps = not file.is_workbook and table.lines[-1] - table.lines[0] >= len(table)
+    if has_gaps and (skipped := comment_lines(file.text, after=table.lines[0])):
+        reading.say("Dropped", f"Lines among the rows that start like comments: {listed(skipped)}.")
     if reading.options.get("file_format", "matrix") == "matrix" and (
         matrix := labelled_matrix(table)
     ):
