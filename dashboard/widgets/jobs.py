@@ -24,7 +24,7 @@ from engine.runs.queued_job import Order
 from engine.runs.store import Store
 from engine.spec import RunSpec
 
-_VIEWERS_AT_FULL_RATE, _SLOWEST_SECONDS = 4, 1.5
+_VIEWERS_AT_FULL_RATE, _SLOWEST_SECONDS, _WAITING_SECONDS = 4, 1.25, 3.0
 _drawings: weakref.WeakKeyDictionary[Seat[Any], Callable[[], None]] = weakref.WeakKeyDictionary()
 
 
@@ -169,9 +169,11 @@ def keep_in_step(
 
 
 def _interval(seat: Seat[Any], least: float) -> float:
-    """Each tick costs the server as much as an epoch, so a crowd ticks less often."""
-    crowded = min(least * _board().crowd / _VIEWERS_AT_FULL_RATE, _SLOWEST_SECONDS)
-    return max(least, _SLOWEST_SECONDS if seat.state == "waiting" else crowded)
+    """Browsers tick whether or not the server keeps up, so a crowd must tick less often."""
+    slowing = max(_board().crowd / _VIEWERS_AT_FULL_RATE, 1)
+    if seat.state == "waiting":
+        return max(least, min(slowing, _WAITING_SECONDS))
+    return max(least, min(least * slowing, _SLOWEST_SECONDS))
 
 
 def show_problems(job: Work) -> None:

@@ -52,9 +52,9 @@ class Board:
 
     @property
     def crowd(self) -> int:
-        """How many viewers are watching something train."""
+        """How many viewers are watching something train, or waiting for it to."""
         with self._lock:
-            return sum(len(p.audience) for p in self._postings if p.turn_began is not None)
+            return sum(len(p.audience) for p in self._postings if p.wanted)
 
     def sit(
         self,
