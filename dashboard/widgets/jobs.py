@@ -3,6 +3,7 @@
 Sessions hold no job. They look theirs up on the board, which can therefore let it go.
 """
 
+import uuid
 import weakref
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
@@ -152,7 +153,6 @@ def keep_in_step(
         st.rerun()
     interval = _interval(seat, every)
 
-    @st.fragment(run_every=interval if ticking else None)
     def tick() -> None:
         seat = _seat_on(page)
         if seat is None or seat not in _drawings or (seat.state, seat.busy) != (state, ticking):
@@ -165,7 +165,10 @@ def keep_in_step(
         if isinstance(seat.work, Job):
             seat.work.request_frames()
 
-    tick()
+    # A tick from the last timer, arriving just as a page ends, makes Streamlit lose the rest of
+    # that page. It is ignored if its fragment is gone, and fragments go by their function's name.
+    tick.__qualname__ += uuid.uuid4().hex * ticking
+    st.fragment(tick, run_every=interval if ticking else None)()
 
 
 def _interval(seat: Seat[Any], least: float) -> float:
