@@ -55,7 +55,8 @@ CONTROLS: list[Case] = [
 
 def trained(name: str, specs: list[RunSpec]) -> Job:
     with tempfile.TemporaryDirectory() as folder:
-        job = Job(load_graph(name), specs, store=Store(Path(folder)))
+        # One worker, so that the stacks and their rounding are the same on any number of cores.
+        job = Job(load_graph(name), specs, store=Store(Path(folder)), workers=1)
         job.wait()
     return job
 

@@ -42,7 +42,8 @@ class Dealer:
     def deal(self, specs: Sequence[RunSpec]) -> list[Wave]:
         """The first seed of every setting trains at once, a wave to a worker; then seed by seed."""
         groups = alike(specs)
-        stacks = self.planner.stacks(self._cut(groups) if len(specs) > FEW_RUNS else groups)
+        shared_out = len(specs) > FEW_RUNS and self._workers > 1
+        stacks = self.planner.stacks(self._cut(groups) if shared_out else groups)
         stacks.sort(key=_first_seed)
         outline = [stack for stack in stacks if _first_seed(stack) == _first_seed(stacks[0])]
         hands = (outline[worker :: self._workers] for worker in range(self._workers))

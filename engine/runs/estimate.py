@@ -69,7 +69,7 @@ class Countdown:
 
 def _costs(job: Job) -> dict[str, float]:
     """Each missing run's share of the job's length, when its workers train side by side."""
-    missing, plan = {run.spec: run.run_id for run in missing_runs(job)}, job._plan
+    missing, plan = {run.spec: run.run_id for run in missing_runs(job)}, job.plan
     shares: dict[str, float] = {}
     longest = 0.0
     for wave in plan.waves:

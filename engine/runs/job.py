@@ -60,8 +60,8 @@ class Job:
         self.replay = not self._tally.missing
         """Whether every run came from the store."""
         live = len(resolved) <= _RUN_AND_TWIN
-        self._plan = JobPlan(graph, self._tally.missing, device, workers, scheduler, live=live)
-        self.device_name = self._plan.name
+        self.plan = JobPlan(graph, self._tally.missing, device, workers, scheduler, live=live)
+        self.device_name = self.plan.name
 
         self.error: Exception | None = None
         self._keep_unfinished, self._watched_until = True, 0.0
@@ -136,8 +136,8 @@ class Job:
 
     def _work(self) -> None:
         try:
-            if self._plan.crew:
-                self._oversee(self._plan.crew())
+            if self.plan.crew:
+                self._oversee(self.plan.crew())
             else:
                 self._train_here()
             self._tally.check_memory_sufficed()
@@ -153,14 +153,14 @@ class Job:
         return Order("go", self.watching.interval if watched else None)
 
     def _train_here(self) -> None:
-        waves = list(self._plan.waves)
+        waves = list(self.plan.waves)
         while waves and not self.controls.stopped:
             wave = waves.pop(0)
             outcome = attempt(partial(self._train_epoch_by_epoch, wave))
             waves[:0] = self._tally.left_of(wave, outcome)
 
     def _train_epoch_by_epoch(self, wave: Wave) -> Outcome:
-        shift = Shift(self.graph, self._plan.assignment(wave, self.watching), self._plan.device)
+        shift = Shift(self.graph, self.plan.assignment(wave, self.watching), self.plan.device)
         turn_due = 0.0
 
         def look() -> None:
@@ -184,13 +184,13 @@ class Job:
 
     def _oversee(self, crew: Crew) -> None:
         """Pass orders on, and take the news in. Nothing reaches `runs` during a pause."""
-        waves, pending = list(self._plan.waves), dict[Future[Outcome], Wave]()
+        waves, pending = list(self.plan.waves), dict[Future[Outcome], Wave]()
         with closing(crew):
             while waves or pending:
                 going = self.controls.await_turn(before_pause=lambda: crew.tell(Order("hold")))
                 crew.tell(self._order())
                 if going:
-                    assignments = (self._plan.assignment(wave, self.watching) for wave in waves)
+                    assignments = (self.plan.assignment(wave, self.watching) for wave in waves)
                     pending |= {crew.submit(each): each.wave for each in assignments}
                 else:
                     pending = {f: w for f, w in pending.items() if not self._called_off(f, w)}

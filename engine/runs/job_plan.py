@@ -83,7 +83,7 @@ class JobPlan:
     def _for_cluster(self, address: str, device: str, workers: int | None) -> None:
         if find_spec("distributed") is None:
             raise InputError(
-                "A scheduler needs Dask, which is not installed: pip install 'hyperlens[dask]'."
+                "A scheduler needs Dask, which is not installed: pip install 'dask[distributed]'."
             )
         from engine.runs.cluster import ClusterCrew, capacity_of
 

@@ -122,7 +122,7 @@ def test_the_estimate_counts_missing_runs_at_the_pace_of_stored_ones(small_tree)
 def test_the_time_left_follows_the_measured_rate(small_tree, monkeypatch):
     monkeypatch.setattr(estimates, "_pace", lambda job: None)
     spec, now = resolve(small_tree, plain(epochs=1000)), 0
-    job = SimpleNamespace(graph=small_tree, runs=[], _plan=Job(small_tree, [spec])._plan)
+    job = SimpleNamespace(graph=small_tree, runs=[], plan=Job(small_tree, [spec]).plan)
     countdown = Countdown(lambda: now)
 
     def left_after(epochs):
