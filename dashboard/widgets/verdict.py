@@ -1,6 +1,7 @@
 """The verdict: the question's controls, its progress, and the answer with its evidence."""
 
 import json
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -53,26 +54,37 @@ def show_verdict(graph: Graph, profile: Profile, choices: Choices) -> None:
         return
     busy, seat = is_busy(inquiry), seat_at(inquiry)
     with row:
-        ask = partial(st.button, on_click=partial(st.session_state.update, restart="missing"))
+        more = next((budget for budget in BUDGETS if int(budget) > int(seconds)), seconds)
         if seat and seat.state == "ready":
-            help_text = "Train a hyperbolic model, its flat twin, an MLP and a shuffled control."
-            ask("Get the verdict", help=help_text, type="primary")
+            st.button(
+                "Get the verdict",
+                type="primary",
+                help="Train a hyperbolic model, its flat twin, an MLP and a shuffled control.",
+                on_click=partial(_ask, choices, seconds),
+            )
         elif not inquiry.ended:
             transport_buttons(inquiry, unit="verdict")
         elif inquiry.verdict.unfinished:
-            ask("Go on", help="Spend as long again, from the runs that have finished.")
+            help_text = f"Go on from the finished runs, for {BUDGETS[more]} at most."
+            st.button("Go on", help=help_text, on_click=partial(_ask, choices, more))
     show_problems(inquiry)
     if inquiry.error:
         st.exception(inquiry.error)
     aligned = target_alignment(graph, spec)
     if inquiry.ended:
-        _show_answer(inquiry.verdict.after(profile, aligned), choices)
+        # Another viewer may have asked first, under their own name for the same graph.
+        _show_answer(replace(inquiry.verdict, graph=graph).after(profile, aligned), choices)
     elif seat and seat.state != "ready":
         keep_in_step(inquiry, partial(_show_progress, inquiry), busy=busy, every=1)
     if aligned:
         st.markdown(f"**Does the {TASKS[spec.task].target_of(graph)} follow the graph?**")
         _table(evidence.alignment_rows(aligned))
         st.caption(evidence.ALIGNMENT_READING)
+
+
+def _ask(choices: Choices, seconds: str) -> None:
+    choices.change(verdict_seconds=seconds)
+    st.session_state["restart"] = "missing"
 
 
 def _question(choices: Choices, spec: RunSpec, seconds: str) -> DeltaGenerator:
@@ -128,7 +140,7 @@ def _show_evidence(found: Verdict, comparison: Comparison, choices: Choices) -> 
     st.plotly_chart(evidence.gain_figure(comparison), key=f"gain-{comparison.dim}", config=STILL)
     _table(evidence.comparison_rows(comparison))
     st.caption(evidence.tries_sentence(comparison))
-    settings = comparison.runs[0].spec.model_dump(include={"task", "model", "dim", "curvature"})
+    settings = comparison.spec.model_dump(exclude_unset=True)
     st.page_link(
         "views/train.py",
         label="Watch this model train beside its twin",

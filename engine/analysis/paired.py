@@ -17,13 +17,13 @@ class Difference:
     high: float
 
 
-def paired_difference(differences: Sequence[float]) -> Difference:
+def paired_difference(differences: Sequence[float], shared_variance: float = 0.0) -> Difference:
     """The mean and its t interval, from two seeds or more.
 
     The seeds split one data set, so their results are not independent. The variance is widened
-    for that as by Nadeau and Bengio (2003).
+    for that as by Nadeau and Bengio (2003). `shared_variance` is of an error that all seeds share.
     """
     count, mean = len(differences), float(np.mean(differences))
-    error = np.sqrt(np.var(differences, ddof=1) * (1 / count + _TEST_TO_TRAIN))
+    error = np.sqrt(np.var(differences, ddof=1) * (1 / count + _TEST_TO_TRAIN) + shared_variance)
     reach = float(stats.t.ppf((1 + CONFIDENCE) / 2, count - 1) * error)
     return Difference(mean, mean - reach, mean + reach)

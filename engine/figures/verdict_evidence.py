@@ -36,7 +36,7 @@ def alignment_rows(conditions: Sequence[Condition]) -> Rows:
 
 
 def comparison_rows(comparison: Comparison) -> Rows:
-    ours = f"{MODELS[comparison.model].title}, c = {number(comparison.curvature)}"
+    ours = f"{MODELS[comparison.spec.model].title}, c = {number(comparison.curvature)}"
     rows = []
     for name, scores in comparison.scores.items():
         gain = comparison.gains.get(name)
@@ -62,7 +62,7 @@ def tries_sentence(comparison: Comparison) -> str:
     flat = told((each.learning_rate, each.val) for each in comparison.tries if not each.curvature)
     return (
         f"Validation {metric} on the first seed, by c: {curved}; and for the twin, by learning "
-        f"rate: {flat}. The compared runs took {comparison.epochs:,} epochs."
+        f"rate: {flat}. The hyperbolic model then trained for {comparison.spec.epochs:,} epochs."
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from engine.analysis.graph_stress import EXACT_UP_TO
 from engine.analysis.metrics import METRICS
 from engine.graphs.catalogue import CATALOGUE
 from engine.graphs.graph import Graph
@@ -131,11 +132,13 @@ def task_remarks(graph: Graph, spec: RunSpec) -> list[str]:
     if model.follows_arcs and not graph.directed:
         remarks.append("This graph has no directions, so the in and out neighbourhoods are equal.")
     if graph.directed and spec.task in ("pdp", "nr"):
-        remarks.append("Hops are counted without regard to direction.")
+        remarks.append("Distances are taken without regard to direction.")
     if spec.mass == "degree":
         remarks.append("Masses are learned from degrees, so direction does not rest on the points.")
     if spec.degree != "none":
         remarks.append(f"Degree {'in the training graph ' * (spec.task == 'lp')}is an input.")
+    if graph.nodes > EXACT_UP_TO:
+        remarks.append("The embedding's stress is an estimate, from a sample of pairs.")
     return remarks
 
 

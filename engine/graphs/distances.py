@@ -27,7 +27,7 @@ def all_distances(graph: Graph) -> Distances:
 def distances_from(graph: Graph, sources: NDArray[np.integer]) -> Distances:
     """`(sources, nodes)`."""
     if graph.lengths is None:
-        matrix, kind = graph.adjacency, "uint16" if graph.radius < 2**15 else "uint32"
+        matrix, kind = graph.adjacency, "uint16" if graph.nodes <= 2**16 else "uint32"
     else:
         ends = tuple(np.vstack([graph.edges, graph.edges[:, ::-1]]).T.astype(np.int32))
         matrix = sparse.csr_array((np.tile(graph.lengths, 2), ends), graph.adjacency.shape)

@@ -1,13 +1,13 @@
 """A hyperbolic model against its rivals at one dimension, and what follows from that."""
 
 import statistics
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 from engine.analysis.metrics import METRICS
 from engine.analysis.paired import Difference, paired_difference
-from engine.results import RunResult
+from engine.spec import RunSpec
 
 Answer = Literal["helps", "does not help", "cannot tell"]
 
@@ -35,16 +35,24 @@ class Try:
 
 @dataclass(frozen=True)
 class Comparison:
-    model: str
-    dim: int
-    curvature: float
+    spec: RunSpec
+    """The hyperbolic model's, on the first seed."""
     metric: str
-    epochs: int
     scores: dict[str, list[float]]
     """On test data, for each seed: `OURS`, then the rivals."""
-    converged: bool
+    doubt: str | None = None
+    """Why the scores cannot be trusted."""
+    test_set_variance: float = 0.0
     tries: tuple[Try, ...] = ()
-    runs: tuple[RunResult, ...] = ()
+    run_ids: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def dim(self) -> int:
+        return self.spec.dim
+
+    @property
+    def curvature(self) -> float:
+        return float(self.spec.curvature)
 
     @property
     def seeds(self) -> int:
@@ -64,7 +72,10 @@ class Comparison:
 
     @cached_property
     def gains(self) -> dict[str, Difference]:
-        return {name: paired_difference(self.leads(name)) for name in RIVALS if name in self.scores}
+        rivals = (name for name in RIVALS if name in self.scores)
+        return {
+            name: paired_difference(self.leads(name), self.test_set_variance) for name in rivals
+        }
 
     @cached_property
     def ruling(self) -> tuple[Answer, str]:
@@ -72,7 +83,7 @@ class Comparison:
 
         To help, the model must lead its twin by the minimum effect, and lead every other rival.
         """
-        if not self.converged:
+        if self.doubt:
             return "cannot tell", TWIN
         needed = dict.fromkeys(self.gains, 0.0) | {TWIN: self.minimum_effect}
         unbeaten = [name for name, gain in self.gains.items() if gain.low <= needed[name]]
@@ -88,15 +99,15 @@ class Comparison:
     def summary(self) -> dict[str, Any]:
         return {
             "verdict": self.answer,
-            "model": self.model,
+            "model": self.spec.model,
             "dim": self.dim,
             "curvature": self.curvature,
             "metric": self.metric,
-            "epochs": self.epochs,
-            "converged": self.converged,
+            "epochs": self.spec.epochs,
+            "converged": self.doubt is None,
             "minimum_effect": self.minimum_effect,
             "gains": {name: asdict(gain) for name, gain in self.gains.items()},
             "test": self.scores,
             "tries": list(map(asdict, self.tries)),
-            "runs": [run.run_id for run in self.runs],
+            "runs": self.run_ids,
         }

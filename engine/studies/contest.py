@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
 from engine.analysis.metrics import METRICS
-from engine.errors import InputError
 from engine.graphs.graph import Graph
-from engine.models import MODELS
 from engine.results import RunResult
 from engine.spec import RunSpec
 from engine.studies.comparison import (
@@ -19,57 +19,30 @@ from engine.studies.comparison import (
     Try,
     minimum_effect,
 )
+from engine.studies.question import MORE_SEEDS, SEEDS, at_each_dim, own_test_nodes, tries_of
 from engine.tasks import TASKS
-from engine.training.resolve import USUAL_SOURCES, resolve
+from engine.training.resolve import resolve
 
 Train = Callable[[str, Sequence[RunSpec]], list[RunResult]]
 """Told what the runs are for, it gives a result for each spec."""
 
-DIMS = (2, 16)
-CURVATURES, RATE_FACTORS = (1.0, 0.1, 0.01, 10.0), (1.0, 0.5, 2.0, 0.25)
-"""The hyperbolic model's tries, and as many for the twin, which has no c to choose."""
-SEEDS, MORE_SEEDS = (3, 5), (10, 20)
-FEWEST_EPOCHS, _MOST_FIRST_EPOCHS, _MOST_DOUBLINGS = 50, 400, 2
-_QUICK_DISTANCES = {"sources": USUAL_SOURCES, "hidden": 64}
-_POINTS_UP_TO_DIM = 3
-"""Free points are quickest. In more dimensions they overfit a sample, and flat ones more so."""
+_FEWEST_EPOCHS, _MOST_FIRST_EPOCHS, _MOST_DOUBLINGS = 50, 400, 2
 _CREEP, _NEGLIGIBLE = 0.25, 0.02
 _LATE = 0.5
 """A run whose best epoch came before this share of them has had epochs enough."""
 
 
-def metric_of(task: str) -> str:
-    """The task's usual metric; for distances, the one that training minimises."""
-    return "stress" if task == "pdp" else TASKS[task].metrics[0]
-
-
-def contested_spec(graph: Graph, spec: RunSpec) -> RunSpec:
-    """With the verdict's own defaults, or refused."""
-    defaults = _QUICK_DISTANCES if spec.task == "pdp" else {}
-    spec = spec.but(**defaults | spec.model_dump(exclude_unset=True))
-    if not MODELS[spec.model].curved or spec.curvature in (0, "learn"):
-        raise InputError(
-            "A verdict sets a hyperbolic model against its flat twin, so it needs a curved model, "
-            "and a curvature above 0 or none at all."
-        )
-    resolve(graph, spec)
-    return spec
-
-
 def comparisons(graph: Graph, spec: RunSpec, train: Train) -> Iterator[Comparison]:
     """The low dimension first. A later comparison at a dimension replaces the one before."""
-    dims = [spec.dim] if "dim" in spec.model_fields_set else DIMS
     latest = {}
-    for dim in dims:
-        free = spec.task == "pdp" and dim <= _POINTS_UP_TO_DIM
-        model = "points" if free and "model" not in spec.model_fields_set else spec.model
-        contest = _Contest(graph, spec.but(dim=dim, model=model), train)
+    for at_dim in at_each_dim(spec):
+        contest = _Contest(graph, at_dim, train)
         for seeds in SEEDS:
             latest[contest] = contest.over(seeds)
             yield latest[contest]
     for seeds in MORE_SEEDS:
         for contest, comparison in latest.items():
-            if comparison.converged and comparison.answer == "cannot tell":
+            if not comparison.doubt and comparison.answer == "cannot tell":
                 latest[contest] = contest.over(seeds)
                 yield latest[contest]
 
@@ -79,20 +52,22 @@ class _Contest:
 
     def __init__(self, graph: Graph, spec: RunSpec, train: Train) -> None:
         self._graph, self._spec, self._train = graph, spec, train
-        self._metric = metric_of(spec.task)
-        fixed = "epochs" in spec.model_fields_set
-        self._epochs = (
-            spec.epochs if fixed else min(resolve(graph, spec).epochs, _MOST_FIRST_EPOCHS)
-        )
-        chosen, before = self._choose(max(self._epochs // 2, 1))
+        # For distances, the score that training minimises.
+        self._metric = "stress" if spec.task == "pdp" else TASKS[spec.task].metrics[0]
+        fixed = "epochs" in spec.model_fields_set or spec.preset == "paper"
+        epochs = min(resolve(graph, spec).epochs, math.inf if fixed else _MOST_FIRST_EPOCHS)
+        pair, best = self._choose(max(int(epochs) // 2, 1))
         for doubled in range(1 if fixed else 1 + _MOST_DOUBLINGS):
-            self._epochs *= 2 if doubled else 1
-            pair = [run.but(epochs=self._epochs) for run in chosen]
-            after = train(f"Dimension {spec.dim}: checking that training has converged", pair)
-            self._converged, before = self._has_settled(before, after), after
-            if self._converged:
+            self._epochs = int(epochs) * 2**doubled
+            longer = [run.but(epochs=self._epochs) for run in pair]
+            after = train(f"Dimension {spec.dim}: checking that training has converged", longer)
+            self._settled = self._has_settled(best, after)
+            for at, result in enumerate(after):  # A model that longer training harms is spared it.
+                if self._cost(result) <= self._cost(best[at]):
+                    pair[at], best[at] = longer[at], result
+            if self._settled:
                 break
-        self._entrants = {OURS: pair[0], TWIN: pair[1], MLP: pair[0].but(model="mlp")}
+        self._entrants = {OURS: pair[0], TWIN: pair[1], MLP: longer[0].but(model="mlp")}
         if not spec.control:
             self._entrants[CONTROL] = pair[0].but(control=True)
 
@@ -109,31 +84,27 @@ class _Contest:
             ]
             for name in names
         }
+        doubt = None if self._settled else f"training had not converged in {self._epochs} epochs"
+        if diverged := sum(run.status == "diverged" for run in runs[OURS] + runs[TWIN]):
+            doubt = f"{diverged} of the {2 * seeds} runs of the model and its twin diverged"
         return Comparison(
-            model=self._spec.model,
-            dim=self._spec.dim,
-            curvature=float(self._entrants[OURS].curvature),
+            spec=self._entrants[OURS],
             metric=self._metric,
-            epochs=self._epochs,
             scores=scores | {CONSTANT: constants},
-            converged=self._converged and all(r.status == "done" for r in runs[OURS] + runs[TWIN]),
+            doubt=doubt,
+            test_set_variance=self._test_set_variance(runs[OURS], runs[TWIN]),
             tries=self._tries,
-            runs=tuple(results),
+            run_ids={name: [run.run_id for run in runs[name]] for name in names},
         )
 
     def _choose(self, epochs: int) -> tuple[list[RunSpec], list[RunResult]]:
         """The best hyperbolic try and the best flat one."""
-        spec = self._spec.but(epochs=epochs)
-        curvatures = [spec.curvature] if "curvature" in spec.model_fields_set else CURVATURES
-        flat, count = spec.but(curvature=0), len(curvatures)
-        rate = resolve(self._graph, flat).learning_rate
-        specs = [spec.but(curvature=curvature) for curvature in curvatures]
-        specs += [flat.but(learning_rate=rate * factor) for factor in RATE_FACTORS[:count]]
-        results = self._train(f"Dimension {spec.dim}: choosing c, and tuning the twin", specs)
+        specs = tries_of(self._graph, self._spec.but(epochs=epochs))
+        results = self._train(f"Dimension {self._spec.dim}: choosing c, and tuning the twin", specs)
         self._tries = tuple(
             Try(run.curvature, run.spec.learning_rate, self._val(run)) for run in results
         )
-        costs = list(map(self._cost, results))
+        costs, count = list(map(self._cost, results)), len(specs) // 2
         best = [min(range(start, start + count), key=costs.__getitem__) for start in (0, count)]
         return [specs[at] for at in best], [results[at] for at in best]
 
@@ -143,7 +114,7 @@ class _Contest:
         A curve that has levelled off would prove nothing: the step size cools down at the end.
         """
         twin = self._val(after[1])
-        if self._epochs < FEWEST_EPOCHS or twin is None or self._val(after[0]) is None:
+        if self._epochs < _FEWEST_EPOCHS or twin is None or self._val(after[0]) is None:
             return False
         least = minimum_effect(self._metric, twin, after[1].constant["val"][self._metric])
         return all(self._is_done(*pair, least) for pair in zip(before, after, strict=True))
@@ -154,6 +125,13 @@ class _Contest:
         allowed = min(max(_CREEP * (start - self._cost(long)), _NEGLIGIBLE * least), least)
         peaked_early = long.kept_epoch < _LATE * self._epochs
         return peaked_early or self._cost(short) - self._cost(long) < allowed
+
+    def _test_set_variance(self, ours: list[RunResult], twins: list[RunResult]) -> float:
+        """Where all seeds share their test nodes, the luck of those, from each node's error."""
+        if (tested := own_test_nodes(self._graph, self._spec)) is None:
+            return 0.0
+        errors = [np.mean([r.final.node_errors[tested] for r in runs], 0) for runs in (ours, twins)]
+        return float(np.var(errors[0] - errors[1], ddof=1) / tested.sum())
 
     def _val(self, run: RunResult) -> float | None:
         return run.val[self._metric] if run.status == "done" else None

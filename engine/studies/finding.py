@@ -11,6 +11,7 @@ from engine.graphs.shape.profile import Profile
 from engine.spec import RunSpec
 from engine.studies.comparison import OURS, RIVALS, TWIN, Answer, Comparison
 from engine.tasks import TASKS
+from engine.training.resolve import resolve
 
 _PRECEDENCE: tuple[Answer, ...] = ("helps", "does not help", "cannot tell")
 
@@ -22,7 +23,7 @@ class Verdict:
     comparisons: tuple[Comparison, ...] = ()
     """One for each dimension that there was time for."""
     unfinished: str | None = None
-    """The stage that was cut short."""
+    """The stage that was cut short, and how long it would have taken."""
     seconds: float = 0.0
     remarks: tuple[str, ...] = ()
     profile: Profile | None = None
@@ -63,8 +64,8 @@ class Verdict:
         opening = f"Hyperbolic space {answer}"
         if answer == "cannot tell":
             opening = "Cannot tell whether hyperbolic space helps"
-        if not comparison.converged:
-            return f"{opening} {where}: training had not converged in {comparison.epochs} epochs."
+        if comparison.doubt:
+            return f"{opening} {where}: {comparison.doubt}."
         gain, metric = comparison.gains[rival], METRICS[comparison.metric].name
         needed = f"; the minimum effect is {comparison.minimum_effect:.2g}" * (rival == TWIN)
         return (
@@ -79,11 +80,10 @@ class Verdict:
         """What the answer does and does not rest on."""
         notes = list(self.remarks)
         if self.unfinished:
-            notes.append(
-                f"Not finished: “{self.unfinished}”. Asking again goes on from the stored runs."
-            )
-        if self.deciding and self.deciding.runs:
-            notes += TASKS[self.spec.task].remarks(self.graph, self.deciding.runs[0].spec)
+            notes.append(f"Not finished: {self.unfinished}. With more time it goes on from there.")
+        if self.deciding:
+            resolved = resolve(self.graph, self.deciding.spec)
+            notes += TASKS[self.spec.task].remarks(self.graph, resolved)
         return notes
 
     @property

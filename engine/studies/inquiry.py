@@ -11,9 +11,11 @@ from engine.results import RunResult
 from engine.runs.controls import Controls
 from engine.runs.job import Job, Watching
 from engine.runs.store import Store
+from engine.runs.sweeps import SWEEP_FRAMES
 from engine.spec import RunSpec
-from engine.studies.contest import comparisons, contested_spec
+from engine.studies.contest import comparisons
 from engine.studies.finding import Verdict
+from engine.studies.question import check_question
 from engine.training.device import choose_device
 from engine.training.resolve import resolve
 
@@ -40,8 +42,9 @@ class Inquiry:
         if not seconds > 0:
             raise InputError(f"The time budget must be more than 0 seconds, not {seconds:g}.")
         choose_device(device)
+        check_question(graph, spec)
         self.graph, self.seconds, self._device, self._store = graph, seconds, device, store
-        self.verdict = Verdict(graph, contested_spec(graph, spec))
+        self.verdict = Verdict(graph, spec)
         """As the runs so far have it."""
         self.stage, self.controls = "Waiting", Controls()
         self.error: Exception | None = None
@@ -70,10 +73,10 @@ class Inquiry:
         try:
             for comparison in comparisons(self.graph, self.verdict.spec, self._train):
                 self.verdict = self.verdict.including(comparison)
-        except _CutShortError:
-            self.verdict = replace(self.verdict, unfinished=self.stage)
+        except _CutShortError as cut:
+            self.verdict = replace(self.verdict, unfinished=str(cut))
         except InputError as error:  # Such as too little memory for the high dimension.
-            self.verdict = replace(self.verdict, unfinished=self.stage).remarking(str(error))
+            self.verdict = self.verdict.remarking(f"It could go no further. {error}")
         except Exception as error:  # Handed to whoever watches; a thread has nobody to raise it to.
             self.error = error
         finally:
@@ -81,14 +84,20 @@ class Inquiry:
             self._ended.set()
 
     def _train(self, stage: str, specs: Sequence[RunSpec]) -> list[RunResult]:
-        self.stage = stage
+        self.stage, began = stage, self.seconds_spent
         job = Job(
-            self.graph, specs, device=self._device, store=self._store, watching=Watching(frames=1)
+            self.graph,
+            specs,
+            device=self._device,
+            store=self._store,
+            watching=Watching(SWEEP_FRAMES),
         )
         while not job.ended:
             if self.controls.stopped or self._tick() >= self.seconds:
                 job.discard()
-                raise _CutShortError
+                spent, done = self.seconds_spent - began, job.fraction_done
+                takes = f", which takes about {spent / done:,.0f} s" if done and spent > 1 else ""
+                raise _CutShortError(f"“{stage}”{takes}")
             job.start()
             self.controls.rest(_POLL_SECONDS)
             if self.controls.paused:

@@ -69,7 +69,7 @@ class DistancePrediction(Task):
         seeds, sources = len({spec.seed for spec in specs}), specs[0].sources
         cells = graph.nodes * (sources or graph.nodes)
         for_stress = PairStress.memory(cells * (1 + bool(sources)), len(specs), seeds, device)
-        return cells * ((3 if graph.lengths is None else 5) * seeds + 40) + for_stress
+        return cells * (3 * seeds + 40) + for_stress
 
     @classmethod
     def check(cls, graph: Graph, spec: RunSpec) -> None:

@@ -1,6 +1,7 @@
 """Node regression (`nr`): predict each node's own target, or else its distance from the root."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -31,6 +32,7 @@ from engine.tasks.task import (
 TRAIN_PER_DEPTH = 20
 
 
+@lru_cache(maxsize=2)
 def targets_of(graph: Graph) -> tuple[np.ndarray, NDArray[np.bool_]]:
     """Each node's target, and whether it has one. The root has no depth to predict."""
     if graph.targets is not None:

@@ -91,8 +91,9 @@ def _drop_what_has_no_effect(graph: Graph, settings: dict[str, Any]) -> None:
         settings["features"] = "structural"
     if settings.get("task") == "lp" and not settings["fermi_dirac_weight"]:
         settings.pop("loss", None)
+    if settings["sources"] and settings["sources"] > (half := len(linked_nodes(graph)) // 2):
+        settings["sources"] = half * (graph.nodes > ALL_PAIRS_UP_TO)
     idle = {
-        "sources": settings["sources"] and 2 * settings["sources"] > len(linked_nodes(graph)),
         "scaling": settings.get("features") in ("structural", "identity"),
         "degree": settings.get("features") == "identity",
         "margin": settings.get("loss") != "margin",

@@ -8,6 +8,7 @@ from scipy import stats
 from engine import Graph, InputError, RunSpec, load_graph
 from engine.analysis.alignment import alignment
 from engine.analysis.paired import paired_difference
+from engine.runs.store import Store
 from engine.studies import contest
 from engine.studies.comparison import Comparison
 from engine.studies.finding import Verdict
@@ -22,10 +23,10 @@ def asked(graph, **settings):
     return verdict(graph, RunSpec(dim=2, **settings), seconds=np.inf)
 
 
-def compared(ours, twin, *, mlp=0.3, control=0.4, metric="stress", dim=2, converged=True):
+def compared(ours, twin, *, mlp=0.3, control=0.4, metric="stress", dim=2, doubt=None):
     rivals = {"twin": twin, "mlp": mlp, "control": control, "constant": 0.4}
     scores = {"hyperbolic": ours + WOBBLE} | {k: v + np.zeros(5) for k, v in rivals.items()}
-    return Comparison("hgcn", dim, 1, metric, 300, scores, converged)
+    return Comparison(RunSpec(dim=dim), metric, scores, doubt)
 
 
 @pytest.fixture
@@ -45,7 +46,8 @@ def test_it_helps_on_a_random_tree_and_chooses_on_validation():
 
     curved, flat = ([t for t in comparison.tries if bool(t.curvature) == c] for c in (True, False))
     assert len(set(curved)) == len(set(flat)) == 4
-    ours, twins = comparison.runs[:3], comparison.runs[3:6]
+    stored = {name: map(Store.default().load, ids) for name, ids in comparison.run_ids.items()}
+    ours, twins = list(stored["hyperbolic"]), list(stored["twin"])
     assert ours[0].spec.curvature == min(curved, key=lambda t: t.val).curvature
     assert twins[0].spec.learning_rate == min(flat, key=lambda t: t.val).learning_rate
     assert [run.spec.seed for run in ours] == [run.spec.seed for run in twins] == [0, 1, 2]
@@ -85,17 +87,45 @@ def test_a_paused_inquiry_can_be_stopped():
     assert inquiry.verdict.unfinished
 
 
-@pytest.mark.parametrize("settings", [{"model": "gcn"}, {"curvature": 0}, {"task": "nc"}])
-def test_a_question_that_cannot_be_asked_is_refused(settings):
-    with pytest.raises(InputError, match=r"curved model|no labels"):
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"model": "gcn"}, "curved model"),
+        ({"curvature": 0}, "curved model"),
+        ({"task": "nc"}, "no labels"),
+        ({"seed": 2**31 - 2}, "seed must be"),
+        ({"preset": "paper", "model": "points"}, "no setting for points"),
+    ],
+)
+def test_a_question_that_cannot_be_asked_is_refused(settings, message):
+    with pytest.raises(InputError, match=message):
         verdict(TREE, RunSpec(**settings))
+
+
+@pytest.mark.usefixtures("few_seeds")
+def test_the_luck_of_a_test_set_that_all_seeds_share_widens_the_interval():
+    def with_split(tested):
+        split = ["train"] * (150 - tested) + ["test"] * tested
+        return Graph.from_edges("own", TREE.edges, targets=np.sin(np.arange(150)), split=split)
+
+    with pytest.raises(InputError, match="needs 30 test nodes, and own has 5"):
+        asked(with_split(5), task="nr")
+    (comparison,) = asked(with_split(40), task="nr", curvature=10, epochs=30).comparisons
+    errors = [
+        np.mean([Store.default().load(run).final.node_errors[-40:] for run in ids], axis=0)
+        for ids in (comparison.run_ids["twin"], comparison.run_ids["hyperbolic"])
+    ]
+    gain, by_seed = comparison.gains["twin"], paired_difference(comparison.leads("twin"))
+    assert gain.mean == pytest.approx(np.mean(errors[0] - errors[1]), rel=1e-3)
+    by_node = stats.t.ppf(0.975, 2) * stats.sem(errors[0] - errors[1])
+    assert gain.high - gain.mean == pytest.approx(np.hypot(by_seed.high - gain.mean, by_node))
 
 
 @pytest.mark.parametrize(
     ("comparison", "ruling"),
     [
         (compared(0.05, 0.1), ("helps", "twin")),
-        (compared(0.05, 0.1, converged=False), ("cannot tell", "twin")),
+        (compared(0.05, 0.1, doubt="it diverged"), ("cannot tell", "twin")),
         (compared(0.095, 0.1), ("does not help", "twin")),
         (compared(0.09, 0.1), ("cannot tell", "twin")),
         (compared(0.2, 0.1), ("does not help", "twin")),

@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 from engine import Graph, InputError, RunSpec, load_graph, train
 from engine.analysis.embedding import faithfulness
 from engine.geometry.space import Space
+from engine.graphs.distances import distances_from
 from engine.tasks import pair_stress
 from engine.tasks.pair_split import PairSplit
 from engine.tasks.task import Part
@@ -78,3 +79,14 @@ def test_too_many_sources_mean_all_pairs_and_too_few_are_refused(small_tree):
     assert resolve(small_tree, RunSpec(sources=30)).sources == 0
     with pytest.raises(InputError, match="sources must be 0, or 7 or more"):
         resolve(small_tree, RunSpec(sources=3))
+
+
+def test_a_large_graph_of_few_edges_is_sampled_too():
+    graph = Graph.from_edges("sparse", list(nx.path_graph(100).edges), names=range(5000))
+    assert resolve(graph, RunSpec()).sources == 50
+
+
+def test_long_paths_are_counted_in_full():
+    ends = np.arange(70_000)
+    graph = Graph.from_edges("paths", np.column_stack([ends, ends + 1])[ends != 1], root=0)
+    assert distances_from(graph, np.array([2])).max() == 69_998
