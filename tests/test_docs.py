@@ -3,17 +3,22 @@ from pathlib import Path
 
 import pytest
 
-from engine import RunSpec
+from engine import RunResult, RunSpec
 
 DOCS = Path(__file__).parents[1] / "docs"
-EXAMPLES = re.findall(r"```python\n(.*?)```", (DOCS / "command-line.md").read_text("utf-8"), re.S)
+EXAMPLES = {
+    f"{page.stem}-{number}": code
+    for page in sorted(DOCS.glob("*.md"))
+    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
+}
 
 
-@pytest.mark.parametrize("index", range(2))
-def test_the_python_examples_run(index):
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_python_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     names = {}
-    exec(EXAMPLES[index], names)
-    assert names[["result", "curved"][index]].status == "done"
+    exec(EXAMPLES[name], names)
+    assert all(v.status == "done" for v in names.values() if isinstance(v, RunResult))
 
 
 def test_every_setting_is_documented_as_the_dashboard_explains_it():
