@@ -9,6 +9,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 EXAMPLES = {
     f"{page.stem}-{number}": code
     for page in sorted(DOCS.glob("*.md"))
+    if page.stem not in ("files", "sweeps")  # Theirs are checked beside what they describe.
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S))
 }
 

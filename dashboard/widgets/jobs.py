@@ -21,7 +21,7 @@ from engine.runs.board import Board
 from engine.runs.job import Job, Watching
 from engine.runs.ownership import ClassStore
 from engine.runs.postings import Posting, Seat, W, Work
-from engine.runs.queued_job import Order
+from engine.runs.queued_job import Request
 from engine.runs.store import Store
 from engine.spec import RunSpec
 
@@ -41,13 +41,13 @@ def current_job(
 
     A job of the Sweep page waits behind live runs.
     """
-    board, rights, order = _board(), viewer_rights(), Order.of(graph, specs, device)
+    board, rights, request = _board(), viewer_rights(), Request.of(graph, specs, device)
     restart = st.session_state.pop("restart", None)
     post = partial(
-        order.post, board, rights, watching, live=page != "sweep", again=restart == "afresh"
+        request.post, board, rights, watching, live=page != "sweep", again=restart == "afresh"
     )
     before = _seat_on(page)
-    seat = _sit(page, order, post, revive=bool(restart))
+    seat = _sit(page, request, post, revive=bool(restart))
     seat.watching, job = watching, seat.work
     if before and before.work is not job:
         rights.leave(before.work.store)

@@ -178,15 +178,15 @@ class Board:
             elif seat.absent_since is None:
                 seat.absent_since = now
             elif now - seat.absent_since >= _GRACE_SECONDS:
-                goes_on = posting.wanted and not posting.live
-                self._leave(seat, keep=goes_on)
+                posting.left_running |= posting.wanted and not posting.live
+                self._leave(seat)
         if not posting.seats and posting.work.ended:
             self._drop(posting)
 
-    def _leave(self, seat: Seat[Any], *, keep: bool = False) -> None:
+    def _leave(self, seat: Seat[Any]) -> None:
         posting = seat.posting
         posting.seats.remove(seat)
-        if keep or any(other.wish != "stop" for other in posting.seats):
+        if posting.left_running or any(other.wish != "stop" for other in posting.seats):
             return
         if posting.seats:  # Those who stopped keep what they were looking at.
             posting.work.discard()

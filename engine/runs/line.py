@@ -48,10 +48,13 @@ class Line:
         taken = sum(p.memory for p in postings if p.started and not p.work.ended)
         slots, chosen, waiting = _SLOTS, [], []
         wanted = [posting for posting in postings if posting.wanted]
+        # Paused viewers must not keep everyone else out.
+        idle = not any(posting.started for posting in wanted)
         for posting in sorted(wanted, key=lambda p: (not p.live, not p.audience, p.ticket)):
             needs = 1 if posting.live else _SLOTS_OF_A_SWEEP
             more = 0 if posting.started else posting.memory
-            if needs <= slots and (not more or not taken or taken + more <= self._memory):
+            fits = not more or taken + more <= self._memory or (idle and not chosen)
+            if needs <= slots and fits:
                 slots, taken = slots - needs, taken + more
                 chosen.append(posting)
             else:

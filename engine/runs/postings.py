@@ -43,6 +43,8 @@ class Posting(Generic[W]):
     refused: bool = False
     """Whether the line was full when somebody last tried."""
     started: bool = False
+    left_running: bool = False
+    """Whether a viewer has closed their tab on it, and expects it to finish."""
     turn_began: float | None = None
     """None unless it is training now."""
     place: int | None = None

@@ -37,8 +37,8 @@ class QueuedJob(Job):
 
 
 @dataclass(frozen=True)
-class Order:
-    """What a page asks for. Equal orders share a job."""
+class Request:
+    """What a page asks for. Equal requests share a job."""
 
     graph: Graph = field(compare=False)
     specs: tuple[RunSpec, ...]
@@ -46,7 +46,7 @@ class Order:
     digest: str
 
     @classmethod
-    def of(cls, graph: Graph, specs: Sequence[RunSpec], device: str) -> "Order":
+    def of(cls, graph: Graph, specs: Sequence[RunSpec], device: str) -> "Request":
         return cls(graph, tuple(specs), device, graph.digest)
 
     def post(
@@ -57,7 +57,8 @@ class Order:
             self.graph, self.specs, device=self.device, store=store, again=again, watching=watching
         )
         job.board = board
-        missing = [run.spec for run in job.runs if run.result is None]
-        # A sweep cuts its stacks to the memory that there is.
-        sizes = (estimate_memory(self.graph, [spec], torch.device("cpu")) for spec in missing)
-        return Posting(self, job, live, memory=sum(sizes) if live else max(sizes, default=0))
+        waves = (
+            sum(estimate_memory(self.graph, stack, torch.device("cpu")) for stack in wave)
+            for wave in job.plan.waves
+        )
+        return Posting(self, job, live, memory=max(waves, default=0) * job.plan.workers)

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from engine import train
@@ -11,10 +9,11 @@ from engine.runs.job import Watching
 from engine.runs.line import Line
 from engine.runs.ownership import Rights
 from engine.runs.postings import Posting
-from engine.runs.queued_job import Order
+from engine.runs.queued_job import Request
 from engine.runs.store import Store
 from engine.training.resolve import resolve
 from tests.helpers import plain
+from tests.runs.sweeping import wait_until
 
 ENDLESS = plain(epochs=100_000)
 
@@ -60,13 +59,13 @@ class Room:
         return seat
 
     def job(self, viewer, graph, spec, rights=None, again=False):
-        order = Order.of(graph, [resolve(graph, spec)], "cpu")
+        request = Request.of(graph, [resolve(graph, spec)], "cpu")
         rights, watching = rights or Rights(Store.default()), Watching(interval=0)
         seat = self.board.sit(
             viewer,
             "page",
-            order,
-            lambda: order.post(self.board, rights, watching, live=True, again=again),
+            request,
+            lambda: request.post(self.board, rights, watching, live=True, again=again),
             revive=again,
         )
         seat.watching = watching
@@ -77,13 +76,6 @@ class Room:
         self.board.tidy()
         self.now += seconds
         self.board.tidy()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
 
 
 def epoch(seat):
@@ -236,3 +228,21 @@ def test_training_again_in_a_class_spares_anothers_run(small_tree, cache):
     assert store.load(first.run_id).train_seconds == first.train_seconds
     assert (maker.may_delete_run(first.run_id), other.may_delete_run(first.run_id)) == (True, False)
     assert trained_by(maker).train_seconds == store.load(first.run_id).train_seconds
+
+
+def test_a_paused_viewer_keeps_nobody_out():
+    room = Room(line=Line(memory=10))
+    room.board.wish(room.chore("a", memory=9), "pause")
+    second, third = room.chore("b", memory=9), room.chore("c", memory=9)
+    assert (second.work.going, third.work.going) == (True, False)
+
+
+def test_a_passer_by_does_not_end_a_sweep_that_was_left_running():
+    room = Room()
+    sweep = room.chore("a", "sweep", live=False).work
+    room.gone.add("a")
+    for room.now in (1, 100):
+        room.board.tidy()
+    room.chore("b", "sweep", live=False)
+    room.chore("b", "another", live=False)
+    assert not sweep.ended

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
@@ -12,15 +11,9 @@ from engine.runs.job import Watching
 from engine.runs.progress import RunProgress
 from engine.training.resolve import resolve
 from tests.helpers import plain, trained
+from tests.runs.sweeping import wait_until
 
 ENDLESS = plain(epochs=100_000)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
 
 
 def epoch_at_rest(job):

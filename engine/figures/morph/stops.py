@@ -9,7 +9,7 @@ from engine.analysis.metrics import METRICS
 from engine.figures import palette
 from engine.figures.morph.procrustes import Picture, aligned
 from engine.figures.sweep_plot import curvature_label
-from engine.figures.viewer.scene import _packed
+from engine.figures.viewer.scene import packed
 from engine.figures.wording import describe, number
 from engine.runs.exploring import Pick, along_curvature
 from engine.runs.progress import RunProgress
@@ -72,7 +72,7 @@ def _stop(run: RunProgress, picture: Picture, skipped: list[str]) -> dict[str, A
         "scores": "its last good state" if _diverged(run) else " · ".join(scores),
         "remarks": remarks,
         "fit": to_jsonable_python(frame.fit, inf_nan_mode="null"),
-        "picture": _packed(picture),
-        "errors": _packed(frame.node_errors),
-        "masses": _packed(frame.masses[:1]),
+        "picture": packed(picture),
+        "errors": packed(frame.node_errors),
+        "masses": packed(frame.masses[:1]),
     }

@@ -49,8 +49,8 @@ def _describe_task(graph: Graph, spec: RunSpec) -> dict[str, Any]:
         "watched": watched.label,
         "rises": watched.better == "↑",
         "classNames": issubclass(task, Classification) and task.classes(graph, spec).names,
-        "heldOut": _packed(np.flatnonzero(held_out)),
-        "labels": _packed(labels.of_examples),
+        "heldOut": packed(np.flatnonzero(held_out)),
+        "labels": packed(labels.of_examples),
         "labelNames": labels.names,
         "targets": _describe_targets(graph, spec),
     }
@@ -66,7 +66,7 @@ def _describe_targets(graph: Graph, spec: RunSpec) -> dict[str, Any] | None:
     ends = np.quantile(values[known], [_OUTLYING, 1 - _OUTLYING])
     low, high = ends if np.ptp(ends) else (values[known].min(), values[known].max())
     return {
-        "values": _packed(np.where(known, values, np.nan)),
+        "values": packed(np.where(known, values, np.nan)),
         "low": float(low),
         "high": float(high),
         "spread": float(np.abs(values[known] - np.median(values[known])).mean()),
@@ -78,12 +78,12 @@ def _describe_graph(graph: Graph) -> dict[str, Any]:
     return {
         "digest": graph.digest,
         "names": graph.nodes if numbered else graph.names,
-        "edges": _packed(graph.links),
-        "lengths": None if graph.lengths is None else _packed(graph.lengths[_edge_of_link(graph)]),
+        "edges": packed(graph.links),
+        "lengths": None if graph.lengths is None else packed(graph.lengths[_edge_of_link(graph)]),
         "unit": unit_of(graph),
         "directed": graph.directed,
-        "negative": _packed(np.flatnonzero([] if graph.signs is None else graph.signs < 0)),
-        "depths": _packed(graph.depths),
+        "negative": packed(np.flatnonzero([] if graph.signs is None else graph.signs < 0)),
+        "depths": packed(graph.depths),
         "centre": graph.centre,
         "radius": graph.radius,
     }
@@ -94,7 +94,7 @@ def _edge_of_link(graph: Graph) -> np.ndarray:
     return np.searchsorted(graph.edges @ place, np.sort(graph.links, axis=1) @ place)
 
 
-def _packed(values: np.ndarray) -> dict[str, str]:
+def packed(values: np.ndarray) -> dict[str, str]:
     """The bytes of the narrowest typed array that holds them. `unpack` in graph.js undoes it."""
     kind = np.dtype(np.float64)
     if values.dtype.kind != "f":

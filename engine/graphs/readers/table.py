@@ -122,11 +122,6 @@ class Table:
             raise InputError(f"Line {self.lines[row]:,} of {self.name} {fault}: {cells!r:.80}")
 
 
-def read_table(content: bytes, name: str) -> Table:
-    """The table in a file, from its header or first row on. Call `headed` if it has a header."""
-    return whole_table(UserFile.unpacking(content, name)).untitled()
-
-
 def whole_table(
     file: UserFile, separator: str | None = None, sheet: ChooseSheet = first_sheet
 ) -> Table:

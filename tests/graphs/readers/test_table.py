@@ -11,7 +11,8 @@ import pytest
 from engine import InputError
 from engine.graphs.readers import blocks, user_file
 from engine.graphs.readers.cells import escaped, unescaped
-from engine.graphs.readers.table import read_table
+from engine.graphs.readers.table import whole_table
+from engine.graphs.readers.user_file import UserFile
 from tests.graphs.readers.reading import workbook
 
 NAMES = [
@@ -19,6 +20,10 @@ NAMES = [
     *("#tag", "<img src=x onerror=alert(1)>", "**a**", "猫", 'a "b", c', "two\nlines", "007", "NA"),
 ]
 TEXT = b"node,x\n007,0.5\nNA,-2\n"
+
+
+def read_table(content, name):
+    return whole_table(UserFile.unpacking(content, name)).untitled()
 
 
 def zipped(**members):
