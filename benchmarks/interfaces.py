@@ -8,6 +8,7 @@ import time
 from collections.abc import Generator
 from contextlib import chdir
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import typer
@@ -29,7 +30,7 @@ RUN = {"model": "gcn", "epochs": 100}
 SWEEP = {"model": "points", "epochs": 50}
 FILE, POINTS = "edges.csv", "points.csv"
 
-Steps = Generator[object, None, None]
+Steps = Generator[Any, None, None]
 """Yields once when it is ready, and then after each of the `FEATURES`."""
 
 

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,12 @@ def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HYPERLENS_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("HYPERLENS_DATA", raising=False)
     return tmp_path / "cache"
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script as `__main__`, which a later child would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ class Line:
 
         # Work that is held keeps its memory.
         taken = sum(p.memory for p in postings if p.started and not p.work.ended)
-        slots, chosen, waiting = _SLOTS, [], []
+        slots, chosen, waiting = _SLOTS, list[Posting[Any]](), []
         wanted = [posting for posting in postings if posting.wanted]
         # Paused viewers must not keep everyone else out.
         idle = not any(posting.started for posting in wanted)

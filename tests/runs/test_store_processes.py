@@ -62,6 +62,7 @@ def test_a_kill_at_any_step_of_a_save_leaves_the_old_run_or_the_new(small_tree, 
             work = (store, small_tree, marked(result, 2), step)
             (process := forks.Process(target=save_and_die, args=work)).start()
             process.join()
+            assert process.exitcode in (0, -signal.SIGKILL)
             outcomes.append(mark_of(store, result.run_id))
             store.save(small_tree, marked(result, 3))
             assert store.graph_of(result.run_id).digest == small_tree.digest
