@@ -1,5 +1,6 @@
 """Start with `streamlit run dashboard/app.py`, or `hyperlens ui`."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -24,5 +25,6 @@ page = st.navigation(
 if page.title != "Graph" and "engine.runs.job" not in sys.modules:
     with st.spinner("Starting the engine…"):
         import engine.runs.job  # noqa: F401  (torch takes seconds, so the frame is drawn first)
+    gc.freeze()  # Or each full collection would hold every page up to search torch's objects.
 
 page.run()

@@ -1,3 +1,3 @@
-from engine.cli.main import app
+from engine.cli.main import run
 
-app(prog_name="hyperlens")
+run()

@@ -1,6 +1,8 @@
 """The `hyperlens` command."""
 
+import atexit
 import functools
+import gc
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -17,12 +19,22 @@ from engine.cli.commands.ui import ui
 from engine.cli.commands.verdict import verdict
 from engine.errors import InputError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 app = typer.Typer(
     help="Watch graph neural networks learn in hyperbolic space.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+def run() -> None:
+    """Start and end quickly: torch's million objects are not garbage, so do not search them."""
+    if sys.argv[1:2] != ["ui"]:  # A server lives long, and must keep collecting.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    app(prog_name="hyperlens")
 
 
 def _with_plain_errors(command: Callable[..., None]) -> Callable[..., None]:

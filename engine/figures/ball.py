@@ -15,6 +15,8 @@ from engine.graphs.graph import Graph
 _MOST_EDGES = 4000
 _STEPS_IN_ALL, _FEWEST_STEPS, _MOST_STEPS = 40_000, 10, 40
 _RIM_SHOWN_FROM = 0.4
+_LOOKS_STRAIGHT = 0.01
+"""Of the picture's radius. Most edges of a large graph are shorter, and need only their ends."""
 
 
 def ball_figure(graph: Graph, space: Space, points: Tensor) -> go.Figure:
@@ -65,7 +67,9 @@ def edge_lines(space: Space, points: Tensor, edges: np.ndarray) -> np.ndarray:
     first, second = points[:, edges[:, 0]], points[:, edges[:, 1]]
     steps = 1 if space.flat else np.clip(_STEPS_IN_ALL // len(edges), _FEWEST_STEPS, _MOST_STEPS)
     ways, shares = space.translate(-first, second), np.linspace(0, 1, steps + 1).tolist()
-    return _broken(np.stack([space.to_ball(space.translate(first, t * ways)) for t in shares]))
+    paths = np.stack([space.to_ball(space.translate(first, t * ways)) for t in shares])
+    short = np.linalg.norm(paths[-1] - paths[0], axis=0) < _LOOKS_STRAIGHT * np.abs(paths).max()
+    return np.hstack([_broken(paths[..., ~short]), _broken(paths[[0, -1]][..., short])])
 
 
 def rim_line(space: Space, nodes: np.ndarray) -> np.ndarray | None:
@@ -85,4 +89,4 @@ def _great_circles(dim: int) -> np.ndarray:
 def _broken(lines: np.ndarray) -> np.ndarray:
     """Many lines as one, with a NaN between them where Plotly lifts the pen."""
     gapped = np.concatenate([lines, np.full_like(lines[:1], np.nan)])
-    return gapped.transpose(1, 2, 0).reshape(lines.shape[1], -1)
+    return gapped.transpose(1, 2, 0).reshape(lines.shape[1], len(gapped) * lines.shape[2])
