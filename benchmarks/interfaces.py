@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import sys
 import tempfile
 import time
@@ -14,7 +15,6 @@ import numpy as np
 import typer
 
 from benchmarks.browser import VIEWER, chromium, serve
-from benchmarks.commands import command
 from engine import RunSpec, disk_figure, inspect_graph, load_graph, score, sweep, train, verdict
 from engine.figures.still import still_image
 from engine.runs.export import coordinates_table
@@ -40,6 +40,10 @@ def write_graph(nodes: int) -> None:
     edges = [*zip(random.integers(later), later, strict=True)]
     edges += map(tuple, random.integers(nodes, size=(nodes // 100, 2)))
     Path(FILE).write_text("source,target\n" + "".join(f"n{a},n{b}\n" for a, b in edges))
+
+
+def command(*words: str) -> None:
+    subprocess.run([sys.executable, "-m", "engine.cli", *words], capture_output=True, check=True)
 
 
 def in_python() -> Steps:
@@ -132,7 +136,6 @@ def timed(steps: Steps, nodes: int, count: int) -> list[float]:
         write_graph(nodes)
         moments = [time.perf_counter() for _ in zip(range(count + 1), steps, strict=False)]
         steps.close()
-    print(np.diff(moments).round(2), file=sys.stderr, flush=True)
     return np.diff(moments).tolist()
 
 
