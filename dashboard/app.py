@@ -1,10 +1,10 @@
 """Start with `streamlit run dashboard/app.py`, or `hyperlens ui`."""
 
-import gc
-import sys
 from pathlib import Path
 
 import streamlit as st
+
+from dashboard.widgets.starting import start_engine
 
 ICON, LOGO = (str(Path(__file__).with_name(name)) for name in ("icon.svg", "logo.svg"))
 
@@ -17,14 +17,13 @@ page = st.navigation(
         st.Page("views/train.py", title="Train"),
         st.Page("views/sweep.py", title="Sweep"),
         st.Page("views/graph.py", title="Graph"),
+        st.Page("views/learn.py", title="Learn"),
         st.Page("views/runs.py", title="Runs"),
     ],
     position="top",
 )
 
-if page.title != "Graph" and "engine.runs.job" not in sys.modules:
-    with st.spinner("Starting the engine…"):
-        import engine.runs.job  # noqa: F401  (torch takes seconds, so the frame is drawn first)
-    gc.freeze()  # Or each full collection would hold every page up to search torch's objects.
+if page.title not in ("Graph", "Learn"):  # These start it only when they need it.
+    start_engine()
 
 page.run()

@@ -23,11 +23,11 @@ def _literal(word: str) -> str:
 
 
 @contextmanager
-def refusals(choices: Choices) -> Iterator[None]:
-    """Show bad input as a message, and go no further down the page."""
+def refusals(choices: Choices, **kept: str) -> Iterator[None]:
+    """Show bad input as a message, and go no further down the page. `kept` outlasts a reset."""
     try:
         yield
     except InputError as error:
         st.error(as_text(error))
-        st.button("Back to the defaults", on_click=choices.start_over)
+        st.button("Back to the defaults", on_click=choices.start_over, kwargs=kept)
         st.stop()
