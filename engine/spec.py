@@ -33,6 +33,9 @@ class RunSpec(BaseModel):
     scale: Literal["learned", "fixed"] = _setting(
         "learned", "Predict a distance as a·d + b, or fix one edge at one unit of length."
     )
+    head: Literal["tangent", "ball"] = _setting(
+        "tangent", "Keep the model's own head, or take a linear one on Poincaré-ball coordinates."
+    )
     sources: int = _setting(
         0, "Use only the distances from this many nodes; 0 for all pairs.", ge=0, le=4096
     )

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
+from engine.models.ball_head import BALL_HEAD_ROUTE
 from engine.models.branches import BranchNeighbours, branches_of, check_branches, matrix_bytes
 from engine.models.encoder import NETWORK_SETTINGS, Blueprint
 from engine.models.hgcn import CLIP_RADIUS, HGCN, HGCNLayer
@@ -35,7 +36,7 @@ class DHYPR(HGCN):
     title = "D-HYPR"
     description = "For directed graphs: an HGCN for each of four kinds of neighbour, fused."
     settings = NETWORK_SETTINGS | {
-        *("self_weight", "last_activation", "clip", "orders", "fusion"),
+        *("self_weight", "last_activation", "clip", "orders", "fusion", "head"),
         *("diffusion_in", "diffusion_out", "common_in", "common_out"),
     }
     follows_arcs = True
@@ -71,4 +72,7 @@ class DHYPR(HGCN):
 
     @classmethod
     def curvature_acts_through(cls, spec: RunSpec) -> str:
-        return "D-HYPR's maps cancel, so c acts through its Möbius biases, fusion and regularisers."
+        routes = "its Möbius biases, fusion and regularisers"
+        if spec.head == "ball":
+            return f"{BALL_HEAD_ROUTE} In D-HYPR itself, c acts through {routes}."
+        return f"D-HYPR's maps cancel, so c acts through {routes}."

@@ -98,6 +98,8 @@ class Encoder(nn.Module):
     """Whether it scores a pair by the Lorentzian distance, and not by the geodesic's length."""
     follows_arcs: ClassVar[bool] = False
     """Whether its messages heed direction."""
+    head_gain: ClassVar[float] = 1.0
+    """What its own head, if that is linear, multiplies normal coordinates by."""
     starts_laid_out = False
     """Whether the first points already mean something, so that a head should be fitted to them."""
 
@@ -134,7 +136,7 @@ class Encoder(nn.Module):
 
     def readout(self, outputs: int) -> nn.Module:
         """A new head that maps (points, space) to `(runs, outputs, nodes)`."""
-        return LinearReadout(self.plan, outputs)
+        return LinearReadout(self.plan, outputs, self.head_gain)
 
     @classmethod
     def curvature_acts_through(cls, spec: RunSpec) -> str:

@@ -12,14 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from engine.geometry.space import Space
-from engine.models.encoder import (
-    MESSAGE_SETTINGS,
-    NETWORK_SETTINGS,
-    Blueprint,
-    Encoder,
-    Linear,
-    LinearReadout,
-)
+from engine.models.ball_head import BALL_HEAD_ROUTE
+from engine.models.encoder import MESSAGE_SETTINGS, NETWORK_SETTINGS, Blueprint, Encoder, Linear
 from engine.models.inputs import Features, lengths_of, product
 from engine.spec import RunSpec
 
@@ -85,9 +79,10 @@ class HGCN(Encoder):
     settings = (
         NETWORK_SETTINGS
         | MESSAGE_SETTINGS
-        | {"last_activation", "attention", "local_aggregation", "clip"}
+        | {"last_activation", "attention", "local_aggregation", "clip", "head"}
     )
     curved = True
+    head_gain = 0.5
 
     def __init__(self, plan: Blueprint) -> None:
         super().__init__(plan)
@@ -107,9 +102,6 @@ class HGCN(Encoder):
             x = layer(self.activate(x), space.halved)
         return self.activate(x) if self.plan.spec.last_activation else x
 
-    def readout(self, outputs: int) -> nn.Module:
-        return LinearReadout(self.plan, outputs, gain=0.5)
-
     @classmethod
     def curvature_acts_through(cls, spec: RunSpec) -> str:
         routes = {
@@ -118,6 +110,12 @@ class HGCN(Encoder):
             "local aggregation": spec.local_aggregation,
         }
         used = " and ".join(route for route, on in routes.items() if on)
+        if spec.head == "ball":
+            return f"{BALL_HEAD_ROUTE} " + (
+                f"In HGCN's layers, c acts only through {used}."
+                if used
+                else "With no bias and no clip, that is all that c does."
+            )
         if not used:
             return "With no bias and no clip, HGCN's maps cancel and c has no effect."
         return f"HGCN's maps cancel and its head reads log₀, so c acts only through {used}."

@@ -110,7 +110,7 @@ class HyboNet(Encoder):
     title = "HyboNet"
     description = "Works on the hyperboloid throughout, and averages neighbours by their centroid."
     # The centroid ignores each row's scale, so mean and sum aggregation are the same here.
-    settings = NETWORK_SETTINGS | MESSAGE_SETTINGS | {"attention"}
+    settings = NETWORK_SETTINGS | MESSAGE_SETTINGS | {"attention", "head"}
     curved = True
     flat_twin = "hybonet-flat"
     decays_biases = False
@@ -143,7 +143,8 @@ class HyboNet(Encoder):
 
     @classmethod
     def curvature_acts_through(cls, spec: RunSpec) -> str:
+        read = "ball coordinates" if spec.head == "ball" else "distances"
         return (
             "HyboNet's layers are the same at every c, which only scales the inputs by √c and "
-            "the head's distances by 1/√c. At c = 0 it is replaced by HyboNet-flat."
+            f"the head's {read} by 1/√c. At c = 0 it is replaced by HyboNet-flat."
         )

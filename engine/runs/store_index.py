@@ -10,14 +10,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, field_validator
 from pydantic_core import from_json, to_json
 from safetensors import safe_open
 
 from engine.errors import InputError
 from engine.runs.store_files import RECORD, MissingError, StoreFiles, check_format
+from engine.spec import RunSpec
 
 _REMEMBERED_RECORDS = 20_000
+_DEFAULT_SETTINGS = RunSpec().model_dump()
 _OF_THE_STORE = {"format", "arrays", "numerics", "graph_digest", "graph_arguments"}
 
 Item = TypeVar("Item")
@@ -47,6 +49,12 @@ class StoredRun(BaseModel):
     stack: tuple[Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")], ...]
     val: dict[str, float | None]
     test: dict[str, float | None] = Field(min_length=1)
+
+    @field_validator("spec")
+    @classmethod
+    def _with_newer_settings(cls, spec: dict[str, Any]) -> dict[str, Any]:
+        """A run from before a setting existed was trained at its default."""
+        return _DEFAULT_SETTINGS | spec
 
     @property
     def id(self) -> str:

@@ -13,6 +13,7 @@ from engine.errors import InputError
 from engine.geometry.space import Space
 from engine.graphs.distances import distances_from, unit_of
 from engine.graphs.graph import Graph
+from engine.models.ball_head import BallReadout
 from engine.models.encoder import Encoder
 from engine.spec import RunSpec
 from engine.tasks.own_split import check_own_split, own_split, own_split_remarks
@@ -63,6 +64,12 @@ class NodeSplit:
             self.parts[self.known] = split_by_class(values, TRAIN_PER_DEPTH, random)
         else:
             self.parts[self.known] = random_split(len(values), random)
+        self.mean, self.spread = 0.0, 1.0
+        """A prediction is the mean plus the spread times the head's output."""
+        if graph.targets is not None:
+            shares = (self.parts == Part.TRAIN) / np.count_nonzero(self.parts == Part.TRAIN)
+            self.mean = (shares * self.targets).sum()
+            self.spread = np.sqrt((shares * (self.targets - self.mean) ** 2).sum()) or 1.0
 
     def fit(self, part: Part, predicted: NDArray[np.float64]) -> Fit:
         return fit_of(self.targets[self.parts == part], predicted[self.parts == part])
@@ -82,24 +89,23 @@ class NodeRegression(Task):
     title = "Node regression"
     description = "Predict a number for each node: its own target, or its distance from the root."
     target = "depth"
+    settings = frozenset({"head"})
 
     def __init__(self, graph: Graph, encoder: Encoder, seeds: list[int]) -> None:
         super().__init__(graph, encoder, seeds)
-        self.head = encoder.readout(1)
-        control = encoder.plan.spec.control
-        self.splits = [NodeSplit(self.graph, seed, control=control) for seed in seeds]
+        spec = encoder.plan.spec
+        self.head = BallReadout(encoder.plan, 1) if spec.head == "ball" else encoder.readout(1)
+        self.splits = [NodeSplit(self.graph, seed, control=spec.control) for seed in seeds]
 
         targets = np.stack([split.targets for split in self.splits]).astype(np.float64)
         parts = np.stack([split.parts for split in self.splits])
         train, val = ((parts == p) / (parts == p).sum(1, keepdims=True) for p in list(Part)[:2])
-        self._means, self._spreads = np.zeros((len(seeds), 1)), np.ones((len(seeds), 1))
+        self._means = np.array([[split.mean] for split in self.splits])
+        self._spreads = np.array([[split.spread] for split in self.splits])
         if graph.targets is None:
             squares = np.where(targets > 0, targets, 1) ** 2
             weights = np.stack([train, train / squares, val / squares])
         else:
-            self._means = (train * targets).sum(1, keepdims=True)
-            variances = (train * (targets - self._means) ** 2).sum(1, keepdims=True)
-            self._spreads = np.sqrt(np.where(variances > 0, variances, 1))
             weights = np.stack([train, train * self._spreads, val * self._spreads])
         targets = (targets - self._means) / self._spreads * (parts < len(Part))
         self.targets = nn.Buffer(torch.tensor(targets, dtype=torch.float32), persistent=False)

@@ -17,11 +17,14 @@ from engine.training.tuned_preset import tuned_settings
 USUAL_SOURCES = 128
 _OPTIONAL = {name for model in MODELS.values() for name in model.settings}
 _OPTIONAL |= {name for task in TASKS.values() for name in task.settings}
+_NEED_BOTH = frozenset({"head"})
+"""Settings that the model and the task must both have. For any other, one of them is enough."""
 
 
 def settings_of(task: str, model: str) -> list[str]:
     """The settings that mean something for this task and model."""
-    unused = _OPTIONAL - MODELS[model].settings - TASKS[task].settings
+    of_model, of_task = MODELS[model].settings, TASKS[task].settings
+    unused = (_OPTIONAL - of_model - of_task) | (_NEED_BOTH - (of_model & of_task))
     return [name for name in RunSpec.model_fields if name not in unused]
 
 

@@ -15,6 +15,7 @@ def test_a_store_of_format_1_opens(cache):
     assert graph.names[:3] == ("root", "猫", "=1+1")
     assert [frame.epoch for frame in result.frames] == [0, 5, 10]
     assert result.test == record.test
+    assert record.spec == result.spec.model_dump()  # With the settings that are newer than it.
     scores = score(graph, ball_coordinates(result), result.curvature).scores
     assert scores["embedding_stress"] == pytest.approx(result.embedding["embedding_stress"])
     assert "猫" in disk_figure(result).data[-1].text
