@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from engine.runs.api import sweep, train
     from engine.runs.export import ball_coordinates
     from engine.runs.job import Job
+    from engine.runs.theory import theory_scores
     from engine.spec import RunSpec
     from engine.studies.verdict import verdict
 
@@ -39,6 +40,7 @@ __all__ = [
     "score",
     "sweep",
     "sweep_figure",
+    "theory_scores",
     "train",
     "verdict",
 ]
@@ -59,6 +61,7 @@ _HOMES = {
     "score": "analysis.scoring",
     "sweep": "runs.api",
     "sweep_figure": "figures.sweep_views",
+    "theory_scores": "runs.theory",
     "train": "runs.api",
     "verdict": "studies.verdict",
 }

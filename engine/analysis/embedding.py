@@ -22,14 +22,24 @@ def faithfulness(
 
     Estimates come from a few nodes' distances, which say nothing of the worst pair.
     """
-    if graph.nodes <= ALL_PAIRS_UP_TO if exact is None else exact:
-        true, distances = all_distances(graph), space.all_distances(points).numpy()
-        counted = np.triu(true > 0)
+    sources, true, counted = measured_pairs(graph, exact=exact)
+    if sources is None:
+        distances = space.all_distances(points).numpy()
         return distortions(true[counted], distances[counted]) | reconstruction(graph, distances)
-    sources, true = _sample(graph)
     distances = space.cross_distances(points[:, sources], points).numpy()
-    average = distortions(true[true > 0], distances[true > 0])["average_distortion"]
+    average = distortions(true[counted], distances[counted])["average_distortion"]
     return {"average_distortion": average} | reconstruction(graph, distances, sources)
+
+
+def measured_pairs(
+    graph: Graph, *, exact: bool | None = None
+) -> tuple[NDArray[np.intp] | None, Distances, NDArray[np.bool_]]:
+    """Sources (None for all nodes), their distances to every node, and which of those count."""
+    if graph.nodes <= ALL_PAIRS_UP_TO if exact is None else exact:
+        true = all_distances(graph)
+        return None, true, np.triu(true > 0)
+    sources, true = _sample(graph)
+    return sources, true, true > 0
 
 
 def distortions(true: np.ndarray, distances: NDArray[np.float64]) -> dict[str, float | None]:

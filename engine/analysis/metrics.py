@@ -20,6 +20,37 @@ class Metric:
         return 1 if self.better == "↓" else -1
 
 
+OF_THE_THEORY = {
+    "contraction": Metric(
+        "Contraction",
+        "↓",
+        "The most that any pair is squeezed: d in the graph over d in the space.",
+    ),
+    "expansion": Metric(
+        "Expansion", "↓", "The most that any pair is stretched: d in the space over d in the graph."
+    ),
+    "distortion": Metric("Distortion", "↓", "Contraction times expansion; 1 is a copy to scale."),
+    "xi": Metric("ξ", "↑", "The least chord that the head sees, per unit of distance."),
+    "zeta": Metric("ζ", "↓", "The greatest chord that the head sees, per unit of distance."),
+    "rho": Metric(
+        "ρ", "↑", "The least |cosine| of a chord with the head, over pairs with different targets."
+    ),
+    "eta": Metric("√c·η", "↓", "How far out the outermost point lies; 1 is the ball's rim."),
+    "alpha": Metric(
+        "α", "↑", "Where targets differ, predictions differ by at least α times graph distance."
+    ),
+    "beta": Metric("β", "↓", "Predictions differ by at most β times graph distance."),
+    "model_distortion": Metric(
+        "Model distortion", "↓", "β over α; at 1, predictions copy graph distances to scale."
+    ),
+    "model_distortion_bound": Metric(
+        "Bound on model distortion", "↓", "Proposition 4.5: it grows as points near the rim."
+    ),
+}
+"""The microscope paper's Definition 3.1 to Proposition 4.5. Arrows point to less distortion."""
+ROBUST = "_robust"
+"""Ends the name of a figure's counterpart that no single pair decides."""
+
 METRICS = {
     "stress": Metric("Stress", "↓", "Mean squared relative error."),
     "mae": Metric("MAE", "↓", "Mean absolute error, in the target's own unit."),
@@ -60,4 +91,13 @@ METRICS = {
     "mean_rank": Metric(
         "Neighbour mean rank", "↓", "A neighbour's rank among non-neighbours; 1 is perfect."
     ),
+    **OF_THE_THEORY,
+    **{
+        name + ROBUST: Metric(
+            f"Robust {metric.name[0].lower()}{metric.name[1:]}",
+            metric.better,
+            f"{metric.meaning} Coincident pairs and the worst 1% of the rest are set aside.",
+        )
+        for name, metric in OF_THE_THEORY.items()
+    },
 }
