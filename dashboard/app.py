@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from dashboard.widgets.presentation import presentation_switch
 from dashboard.widgets.starting import start_engine
 
 ICON, LOGO = (str(Path(__file__).with_name(name)) for name in ("icon.svg", "logo.svg"))
@@ -22,6 +23,7 @@ page = st.navigation(
     ],
     position="top",
 )
+presentation_switch()
 
 if page.title not in ("Graph", "Learn"):  # These start it only when they need it.
     start_engine()

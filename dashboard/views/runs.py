@@ -38,6 +38,7 @@ with refusals(choices):
         st.info("Every run that ends is kept, and listed here to replay, compare and download.")
         st.page_link("views/train.py", label="Train a first one", icon=":material/play_arrow:")
     else:
-        chosen = chosen_runs(choices, filtered_runs(choices, listing.items))
+        with st.container(key="backstage-list"):
+            chosen = chosen_runs(choices, filtered_runs(choices, listing.items))
         if chosen:
             show_chosen(choices, rights, chosen, listing.items)

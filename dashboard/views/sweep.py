@@ -15,6 +15,7 @@ from dashboard.widgets.jobs import (
     show_problems,
     transport_buttons,
 )
+from dashboard.widgets.looks import chosen_look
 from dashboard.widgets.messages import as_text, refusals
 from dashboard.widgets.sweep_controls import chosen_lists, sweep_controls
 from dashboard.widgets.sweep_picks import PICKS, choose, chosen_pick, view_control
@@ -71,6 +72,7 @@ with refusals(choices):
     if (choices["graph"], spec.task, spec.preset) == (FIRST.graph, "pdp", "tuned"):
         # As defaults of the page, its settings would follow the user to other graphs.
         spec = FIRST.spec.but(**spec.model_dump(exclude_unset=True))
+    chosen_look(choices)  # A bad one is refused before anything starts.
     metrics = metrics_of(spec.task)
     metric = choices.one_of("metric", metrics) if choices["metric"] else metrics[0]
     with st.sidebar:
@@ -95,7 +97,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if job.replay:
         st.badge("From the store", color="violet")
     transport_buttons(job, unit="sweep")
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="backstage-examples"):
     for name in EXAMPLES:
         st.button(
             name,
@@ -104,7 +106,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             help="Run this example.",
             on_click=partial(run_example, name),
         )
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="backstage-view"):
     st.selectbox(
         "Metric",
         format_func=lambda name: METRICS[name].label,

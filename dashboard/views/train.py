@@ -13,12 +13,13 @@ from dashboard.widgets.jobs import (
     transport_buttons,
 )
 from dashboard.widgets.live_view import live_view
+from dashboard.widgets.looks import chosen_look
 from dashboard.widgets.messages import as_text, refusals
 from engine.figures.wording import describe, describe_graph, run_remarks
 from engine.runs.job import Watching
 from engine.training.resolve import flat_twin, resolve
 
-WATCHABLE_SECONDS = 10
+WATCHABLE_SECONDS, SLOW_SECONDS = 10, 40
 NODES_PICTURED_A_SECOND = 60_000
 
 choices = Choices("train", {"graph": "tree", "device": "auto", "pace": "watchable"})
@@ -26,6 +27,7 @@ choices = Choices("train", {"graph": "tree", "device": "auto", "pace": "watchabl
 with refusals(choices):
     spec = settings.chosen_spec(choices, besides=("pace",))
     pace = choices.one_of("pace", ["watchable", "full"])
+    slow = chosen_look(choices)["slow"] == "true"
     with st.sidebar:
         dataset_control(choices)
         settings.task_and_model_controls(choices, spec)
@@ -43,7 +45,8 @@ with refusals(choices):
     )
     twin = flat_twin(graph, spec)
     interval = max(graph.nodes / NODES_PICTURED_A_SECOND, 0.1)
-    watching = Watching(interval=interval, least_seconds=WATCHABLE_SECONDS * (pace == "watchable"))
+    seconds = SLOW_SECONDS if slow else WATCHABLE_SECONDS * (pace == "watchable")
+    watching = Watching(interval=interval, least_seconds=seconds)
     job = current_job(
         "train", graph, [resolved, twin] if twin else [resolved], choices["device"], watching
     )
@@ -62,7 +65,7 @@ with st.container():
         if result.advice:
             st.warning(f"{describe(result.spec)} diverged. {result.advice}")
 
-live_view(job, busy=busy)
+live_view(job, busy=busy, choices=choices)
 st.caption(as_text(" ".join(run_remarks(graph, resolved))))
 
 if results:

@@ -7,6 +7,19 @@ import streamlit as st
 
 from engine.errors import InputError
 
+LOOKS = {
+    "disk": ["disk", "radii"],
+    "colour": ["label", "branch", "depth", "target", "error"],
+    "slow": ["true", "false"],
+}
+"""Choices of how disks are shown, which are no settings of a run."""
+_KEPT_BY_STREAMLIT = ("present", "details")
+"""The keys of widgets that are bound to the URL, which nothing else may then write."""
+
+
+def linked_choices() -> dict[str, str]:
+    return {k: v for k, v in st.query_params.to_dict().items() if k not in _KEPT_BY_STREAMLIT}
+
 
 class Choices:
     """Text values by name. Only those that differ from the page's defaults are kept.
@@ -19,9 +32,9 @@ class Choices:
         self._made: dict[str, str] = st.session_state.setdefault(f"{page}-choices", {})
         arriving = st.session_state.get("page") != page
         st.session_state["page"] = page
-        if st.query_params or not arriving:
+        if (linked := linked_choices()) or not arriving:
             self._made.clear()
-            self._made.update(st.query_params.to_dict())
+            self._made.update(linked)
         elif self._made:  # A change of page empties the URL.
             st.query_params.from_dict(self._made)
 
@@ -34,7 +47,8 @@ class Choices:
         return self[name]
 
     def all(self, *, without: tuple[str, ...] = ()) -> dict[str, str]:
-        return {k: v for k, v in (self._defaults | self._made).items() if k not in without}
+        chosen = self._defaults | self._made
+        return {k: v for k, v in chosen.items() if k not in without and k not in LOOKS}
 
     def change(self, **values: Any) -> None:
         """None returns a choice to its default."""

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.widgets.choices import Choices
+from dashboard.widgets.choices import Choices, linked_choices
 from dashboard.widgets.messages import as_text
 from dashboard.widgets.ownership import viewer_rights
 from dashboard.widgets.upload_draft import current_draft, drop_failed_draft, upload_button
@@ -116,7 +116,7 @@ def _read_new_files(choices: Choices, rights: Rights) -> None:
 
 def _bring_upload_along(choices: Choices) -> None:
     """Each page takes up the upload last shown once, unless a link to it asks for a graph."""
-    state, address = st.session_state, st.query_params.to_dict()
+    state, address = st.session_state, linked_choices()
     travelling, reached = state.get("travelling") or ("", set[str]())
     unlinked = address == state.get(f"{choices.page}-address", {})
     state[f"{choices.page}-address"] = address

@@ -27,7 +27,8 @@ def show_details(graph: Graph, results: list[RunResult]) -> None:
         *["UMAP"] * (dim > 2),
         "Download",
     ]
-    tabs = dict(zip(titles, st.tabs(titles, key="details", on_change="rerun"), strict=True))
+    made = st.tabs(titles, key="details", on_change="rerun", bind="query-params")
+    tabs = dict(zip(titles, made, strict=True))
     with tabs["Test scores"]:
         st.table(_scores(results), border="horizontal")
     if has_branches and tabs["Branches"].open:

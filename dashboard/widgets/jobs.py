@@ -110,19 +110,21 @@ def transport_buttons(work: Work, *, unit: str, single_steps: bool = False) -> N
     if state == "ready":
         lead("Start", f"Train this {unit}.", "missing")
     elif state in ("training", "waiting"):
-        lead("Pause", "Hold training where it is, unless others are watching it.", "pause")
+        lead("Pause", "Hold training, unless others are watching it (Space).", "pause", key="pause")
     elif state == "paused":
-        lead("Resume", "Go on training.", "go")
+        lead("Resume", "Go on training (Space).", "go", key="resume")
     elif seat.playhead is not None or (state != "done" and unit != "run"):
         lead("Continue", "Go on with the runs that did not finish.", "missing")
     elif isinstance(work, Job):
-        lead("Train again", f"Train this {unit} afresh. {_replacing(work)}", "afresh")
+        again = f"Train this {unit} afresh. {_replacing(work)}"
+        lead("Train again", again, "afresh", key="backstage-again")
     inactive = state not in ("waiting", "training", "paused")
     if single_steps:
-        step = "Pause, and take one epoch; behind other viewers, one frame."
-        button("Step", step, "step", disabled=inactive or not seat.posting.started)
+        step = "Pause, and take one epoch; behind other viewers, one frame (→)."
+        unready = inactive or not seat.posting.started
+        button("Step", step, "step", disabled=unready, key="backstage-step")
     stop = "End here, and score the best epoch so far. If others are watching, it goes on for them."
-    button("Stop", stop, "stop", disabled=inactive)
+    button("Stop", stop, "stop", disabled=inactive, key="backstage-stop")
 
 
 def _replacing(job: Job) -> str:

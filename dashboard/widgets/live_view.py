@@ -14,7 +14,9 @@ from typing import Any
 
 import streamlit as st
 
+from dashboard.widgets.choices import Choices
 from dashboard.widgets.jobs import keep_in_step, seat_at
+from dashboard.widgets.looks import chosen_look, keep_look
 from engine.figures import viewer
 from engine.figures.viewer import feed
 from engine.figures.viewer.scene import scene
@@ -27,12 +29,13 @@ _CLOCK_START = time.time() - time.monotonic()
 _scenes: weakref.WeakKeyDictionary[Job, dict[str, Any]] = weakref.WeakKeyDictionary()
 
 _MOUNT_VIEW = """
-export default function ({ data, parentElement }) {
+export default function ({ data, parentElement, setTriggerValue }) {
   const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".viewer");
   if (!root?.isConnected) return;
   if (link.viewer?.root !== root) link.viewer = new Viewer(root);
   link.viewer.ask = (wishes) => link.ask?.(wishes);
-  link.viewer.show(data);
+  link.viewer.look.tell = (look) => data.look && setTriggerValue("look", look);
+  link.viewer.show(data, data.look);
   if (link.message) link.viewer.receive(link.message);
 }
 """
@@ -48,7 +51,9 @@ export default function ({ data, setTriggerValue }) {
 """
 
 
-def live_view(job: Job, *, busy: bool) -> None:
+def live_view(job: Job, *, busy: bool, choices: Choices | None = None) -> None:
+    """With the page's `choices`, the URL keeps how the disks are shown."""
+    look = choices and chosen_look(choices)
     view = st.components.v2.component(
         "hyperlens_view",
         html=viewer.asset("viewer.html"),
@@ -58,7 +63,7 @@ def live_view(job: Job, *, busy: bool) -> None:
     messenger = st.components.v2.component("hyperlens_feed", js=_PASS_MESSAGE)
     if job not in _scenes:
         _scenes[job] = scene(job)
-    view(key="view", data=_scenes[job])
+    view(data=_scenes[job] | {"look": look}, **keep_look(choices, "view"))
     delivered: set[tuple[int, int]] = set()
 
     def note_wishes() -> None:

@@ -49,9 +49,10 @@ def show_chosen(
     bar = st.container(horizontal=True, vertical_alignment="center")
     one = f"**{as_text(first.graph)}** · {TASKS[first.spec['task']].title} · `{first.id}`"
     bar.markdown(one if len(ids) == 1 else f"**{counted(len(ids), 'run')}**", width="stretch")
-    sweep_place, own = bar.container(width="content"), all(map(rights.may_delete_run, ids))
+    tools = bar.container(horizontal=True, width="content", key="backstage-tools")
+    sweep_place, own = tools.container(width="content"), all(map(rights.may_delete_run, ids))
     about = "Remove the ticked runs." if own else "Only runs that are yours alone can be deleted."
-    if bar.button("Delete", help=about, icon=":material/delete:", disabled=not own):
+    if tools.button("Delete", help=about, icon=":material/delete:", disabled=not own):
         named = ", ".join(ids[:5]) + ", …" * (len(ids) > 5)
         confirm_deletion(f"{counted(len(ids), 'run')} ({named})", delete)
 
@@ -65,7 +66,9 @@ def show_chosen(
         st.warning(f"{describe(result.spec)} diverged. {result.advice}")
     if not is_current(graph, result):
         st.info("Another version of the engine trained this run, and today's may end elsewhere.")
-    live_view(cast(Job, _replay(graph, result, first.id, first.arrays)), busy=False)
+    live_view(
+        cast(Job, _replay(graph, result, first.id, first.arrays)), busy=False, choices=choices
+    )
     show_details(graph, [result])
 
 

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.widgets.choices import Choices
 from dashboard.widgets.jobs import results_of
+from dashboard.widgets.looks import chosen_look, keep_look
 from dashboard.widgets.sweep_picks import choose, chosen_pick
 from engine.figures import morph
 from engine.figures.morph.stops import slider
@@ -27,6 +28,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (!root?.isConnected) return;
   if (link.morph?.root !== root) link.morph = new Morph(root);
   link.morph.tell = ({ c, seed }) => setTriggerValue("rest", { c, seed });
+  link.morph.look.tell = (look) => setTriggerValue("look", look);
   link.morph.show(data);
 }
 """
@@ -62,8 +64,8 @@ def show_exploration(choices: Choices, job: Job, curve: Curve, view: str) -> Del
         )
         if job not in _scenes:
             _scenes[job] = scene(job)
-        data = stops | {"scene": _scenes[job], "clicks": clicks}
-        disk(key="morph", data=data, on_rest_change=note_rest)
+        data = stops | {"scene": _scenes[job], "clicks": clicks, "look": chosen_look(choices)}
+        disk(data=data, on_rest_change=note_rest, **keep_look(choices, "morph"))
     return left
 
 
@@ -78,9 +80,10 @@ def show_downloads(job: Job, command: str) -> None:
         look: dict[str, Any] = {"icon": ":material/download:", "on_click": "ignore"}
         st.download_button(label, data, name, help=help_text, **look, **state)
 
-    st.code(command, language=None)
+    place = st.container(key="backstage-files")
+    place.code(command, language=None)
     table = runs_table(results_of(job))
-    with st.container(horizontal=True):
+    with place.container(horizontal=True):
         offer("Command", "sweep.sh", "It repeats this sweep in a terminal.", command + "\n")
         for kind, write in [("CSV", table_csv), ("JSON", table_json)]:
             about = "A row for each run, with all its scores and settings."

@@ -1,11 +1,12 @@
 // One disk and its fit, with a slider that eases through runs of rising curvature. It is joined to
 // the viewer's modules in one scope, so it keeps all its names inside the class.
 
-import { setText, Surface } from "../viewer/canvas.js";
+import { setLegend, setText, Surface } from "../viewer/canvas.js";
 import { chartsFor } from "../viewer/charts.js";
-import { colouring, firstColouring } from "../viewer/colours.js";
+import { colouring } from "../viewer/colours.js";
 import { isThinned } from "../viewer/edges.js";
 import { Graph, unpack } from "../viewer/graph.js";
+import { Look } from "../viewer/look.js";
 import { Panel } from "../viewer/panel.js";
 
 export class Morph {
@@ -33,13 +34,13 @@ export class Morph {
     this.fit = new Surface(this.part("fit"), () => {
       this.#fitShows = null;
       this.redraw();
-    });
+    }, { enlarges: true });
+    this.look = new Look(root, () => this.redraw());
     const on = (name, type, handle) =>
       this.part(name).addEventListener(type, (event) => {
         handle(event);
         this.redraw();
       });
-    for (const name of ["model", "colour"]) on(name, "change", () => {});
     on("reset", "click", () => this.panel.lens.reset());
     on("slider", "input", ({ target }) => {
       [this.position, this.#glide, this.#moved] = [Number(target.value), null, true];
@@ -61,16 +62,14 @@ export class Morph {
   }
 
   /** See stops.py, and the viewer's scene.py. */
-  show({ scene, stops, picked, clicks }) {
+  show({ scene, stops, picked, clicks, look }) {
     if (scene.graph.digest !== this.scene?.graph.digest || scene.task.target !== this.scene.task.target) {
       // Without a radius, a lens frames curved pictures by their own size, as it does flat ones.
       this.graph = new Graph({ ...scene.graph, radius: 0.002 });
-      this.part("colour").value = firstColouring(this.graph, scene.task);
-      this.part("by-label").disabled = !scene.task.labelNames.length;
-      this.part("by-target").hidden = !scene.task.targets;
       this.#hovered = null;
       this.panel.lens.reset();
     }
+    this.look.offer(this.graph, scene, look);
     const style = getComputedStyle(this.root), background = style.getPropertyValue("--background");
     this.theme = { text: style.color, font: style.fontFamily, background, accent: scene.palette.accent };
     Object.assign(this, { scene, heldOut: new Set(unpack(scene.task.heldOut)), chart: chartsFor({ ...scene, runs: 1 })[0] });
@@ -152,20 +151,13 @@ export class Morph {
       if (t >= 1) this.#glide = null;
     }
     const { graph, heldOut, theme } = this, moment = this.#moment(), { frame } = moment;
-    const colours = colouring(this.part("colour").value, { ...graph, radius: this.scene.graph.radius }, this.scene, frame.errors);
-    const trueRadii = this.part("model").value === "radii", marked = this.#hovered === null ? [] : [this.#hovered];
+    const colours = colouring(this.look.colour, { ...graph, radius: this.scene.graph.radius }, this.scene, frame.errors);
+    const { trueRadii } = this.look, marked = this.#hovered === null ? [] : [this.#hovered];
     this.panel.draw(frame, moment, { graph, heldOut, theme, trueRadii, marked, colouring: colours }, now);
     Object.assign(this.part("slider"), { value: this.position, ariaValueText: frame.label });
-    this.#paintLegend([...colours.legend, ...(isThinned(graph) ? [["edges thinned", theme.text]] : [])]);
+    setLegend(this.part("legend"), [...colours.legend, ...(isThinned(graph) ? [["edges thinned", theme.text]] : [])]);
     if (this.#fitShows !== frame.id && this.fit.width) this.#paintFit(frame);
     this.#stale = false;
-  }
-
-  #paintLegend(entries) {
-    const legend = this.part("legend");
-    if (legend.textContent === entries.map(([text]) => text).join("")) return;
-    legend.replaceChildren(...entries.map(([textContent]) => Object.assign(document.createElement("span"), { textContent })));
-    entries.forEach(([, colour], at) => legend.children[at].style.setProperty("--swatch", colour));
   }
 
   #paintFit(stop) {

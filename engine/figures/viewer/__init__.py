@@ -13,8 +13,8 @@ def asset(name: str) -> str:
 
 
 @cache
-def script() -> str:
-    """The modules as one text that defines `Viewer`, for a page that cannot fetch files."""
+def script(entry: str = "viewer.js") -> str:
+    """A module with those that it imports as one text, for a page that cannot fetch files."""
     ordered: dict[str, str] = {}
 
     def add(name: str) -> None:
@@ -24,5 +24,5 @@ def script() -> str:
                 add(needed)
         ordered[name] = _IMPORT.sub("", source)
 
-    add("viewer.js")
+    add(entry)
     return "\n".join(ordered.values())

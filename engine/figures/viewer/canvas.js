@@ -1,20 +1,26 @@
 // What the disks and the charts share.
 
-/** A canvas that follows its size on the page, and is drawn on in CSS pixels. */
+/**
+ * A canvas that follows its size on the page, and is drawn on in CSS pixels. If it `enlarges`, its
+ * pixels are `scale` times as large when presenting, and so is all that is drawn on it.
+ */
 export class Surface {
-  constructor(canvas, onResize) {
+  scale = 1;
+
+  constructor(canvas, onResize, { enlarges = false } = {}) {
     this.canvas = canvas;
     this.context = canvas.getContext("2d", { alpha: false }); // Opaque is cheaper to composite.
     this.width = this.height = 0;
-    new ResizeObserver(([{ contentRect }]) => {
-      ({ width: this.width, height: this.height } = contentRect);
+    new ResizeObserver(([{ contentRect: { width, height } }]) => {
+      if (enlarges) this.scale = Number(getComputedStyle(canvas).getPropertyValue("--hyperlens-scale")) || 1;
+      [this.width, this.height] = [width / this.scale, height / this.scale];
       onResize();
     }).observe(canvas);
   }
 
   /** Clear it for a new picture. */
   begin(theme) {
-    const { canvas, context } = this, density = devicePixelRatio;
+    const { canvas, context } = this, density = devicePixelRatio * this.scale;
     const width = Math.round(this.width * density), height = Math.round(this.height * density);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     context.setTransform(density, 0, 0, density, 0, 0);
@@ -59,4 +65,17 @@ export const figure = (value) => rounded(value, 3);
 /** Set as text, so that no name is ever read as markup, and only when it changes. */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/** Entries are [text, colour, class]. */
+export function setLegend(legend, entries) {
+  if (legend.dataset.shows === String(entries)) return;
+  legend.dataset.shows = entries;
+  legend.replaceChildren(
+    ...entries.map(([text, colour, className = ""]) => {
+      const entry = Object.assign(document.createElement("span"), { textContent: text, className });
+      entry.style.setProperty("--swatch", colour);
+      return entry;
+    }),
+  );
 }

@@ -19,8 +19,8 @@ export class Lens {
   }
 
   /** Take in a frame. Afterwards `seen` has each node's disk coordinates about the focus. */
-  look({ curvature: c, position }, graph, { width, height }, trueRadii, now) {
-    Object.assign(this, { c, trueRadii, width, height });
+  look({ curvature: c, position }, graph, { width, height, scale = 1 }, trueRadii, now) {
+    Object.assign(this, { c, trueRadii, width, height, scale });
     const { node, point } = this.#target;
     this.focus = toDisk(c, point ?? position(node));
     if (this.#glide) {

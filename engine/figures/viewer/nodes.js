@@ -23,7 +23,7 @@ export function drawNodes(context, lens, { graph, colouring, theme }, masses) {
       context.fillStyle = colouring.colours[index];
       for (const node of nodes) {
         const { x, y } = lens.pixels[node], r = radius(node);
-        if (r < SMALLEST_ROUND) {
+        if (r * lens.scale < SMALLEST_ROUND) {
           context.fillRect(x - r, y - r, 2 * r, 2 * r);
         } else {
           circle(context, x, y, r);
@@ -35,7 +35,7 @@ export function drawNodes(context, lens, { graph, colouring, theme }, masses) {
 
 /** Sets the small nodes as squares. Gives back the others in sight, up to as many as can be afforded. */
 function scatter(context, { pixels }, colouring, theme, radius) {
-  const { width, height } = context.canvas, density = devicePixelRatio, round = [];
+  const { width, height } = context.canvas, density = context.getTransform().a, round = [];
   let image = buffers.get(context);
   if (image?.width !== width || image.height !== height) buffers.set(context, (image = new ImageData(width, height)));
   const buffer = new Uint32Array(image.data.buffer).fill(pixelValue(theme.background));

@@ -2,14 +2,16 @@
 
 import { figure, setText, Surface } from "./canvas.js";
 import { drawDisk } from "./disk.js";
-import { distance, length } from "./geometry.js";
+import { distance } from "./geometry.js";
 import { Lens } from "./lens.js";
 
-const NEAR_PIXELS = 10, DRAG_PIXELS = 4;
+const NEAR_PIXELS = 10, DRAG_PIXELS = 4, FINGER_WIDTHS = 2;
 
 export class Panel {
   lens = new Lens();
   #press = null;
+  /** Where each pointer that is down was last. Two make a pinch. */
+  #down = new Map();
 
   /** `owner` hears of what concerns every panel: hover(node), choose(node, event) and redraw(). */
   constructor(element, owner) {
@@ -17,34 +19,46 @@ export class Panel {
     this.owner = owner;
     this.part = (name) => element.querySelector(`.${name}`);
     const canvas = element.querySelector("canvas");
-    this.surface = new Surface(canvas, () => owner.redraw());
+    this.surface = new Surface(canvas, () => owner.redraw(), { enlarges: true });
     const listen = (type, handle) =>
       canvas.addEventListener(type, (event) => {
         if (!this.lens.pixels) return;
-        handle(event, { x: event.offsetX, y: event.offsetY });
+        handle(event, { x: event.offsetX / this.surface.scale, y: event.offsetY / this.surface.scale });
         owner.redraw();
       }, { passive: false });
 
     listen("pointerdown", (event, pixel) => {
       if (event.button) return;
       canvas.setPointerCapture(event.pointerId);
-      this.#press = { pixel, node: this.#nodeNear(pixel), point: this.lens.pointAt(pixel), dragged: false };
+      this.#down.set(event.pointerId, pixel);
+      const blunt = event.pointerType === "touch" ? FINGER_WIDTHS : 1;
+      const press = { pixel, blunt, node: this.#nodeNear(pixel, blunt), point: this.lens.pointAt(pixel), dragged: false };
+      this.#press = this.#down.size === 1 ? press : null;
     });
-    listen("pointermove", (_, pixel) => {
+    listen("pointermove", ({ pointerId }, pixel) => {
       const press = this.#press;
-      if (!press) return owner.hover(this.#nodeNear(pixel));
-      press.dragged ||= length({ x: pixel.x - press.pixel.x, y: pixel.y - press.pixel.y }) > DRAG_PIXELS;
+      if (!this.#down.has(pointerId)) return owner.hover(this.#nodeNear(pixel));
+      const other = [...this.#down].find(([id]) => id !== pointerId)?.[1];
+      if (this.#down.size === 2) this.#pinch(other, this.#down.get(pointerId), pixel);
+      this.#down.set(pointerId, pixel);
+      if (!press) return;
+      press.dragged ||= pixelsApart(pixel, press.pixel) > DRAG_PIXELS * press.blunt;
       if (press.dragged) this.lens.drag(press.point, pixel);
     });
+    const lift = ({ pointerId }) => {
+      this.#down.delete(pointerId);
+      this.#press = null;
+    };
     listen("pointerup", (event) => {
       const press = this.#press;
-      this.#press = null;
+      lift(event);
       if (!press || press.dragged) return;
       if (press.node === null) this.lens.glideTo({ point: press.point });
       else owner.choose(press.node, event);
     });
-    listen("pointercancel", () => (this.#press = null));
-    listen("pointerleave", () => owner.hover(null));
+    listen("pointercancel", lift);
+    // A finger leaves as it lifts, and what it tapped should still be described.
+    listen("pointerleave", ({ pointerType }) => pointerType === "touch" || owner.hover(null));
     // Fully zoomed out, the wheel goes on to scroll the page.
     listen("wheel", (event, pixel) => this.lens.zoomBy(Math.exp(-event.deltaY / 400), pixel) && event.preventDefault());
   }
@@ -73,12 +87,20 @@ export class Panel {
     return asides.length ? `${figure(full)} (${asides.join("; ")})` : figure(full);
   }
 
-  #nodeNear(pixel) {
-    let nearest = null, least = NEAR_PIXELS;
-    this.lens.pixels.forEach(({ x, y }, node) => {
-      const apart = Math.sqrt((x - pixel.x) ** 2 + (y - pixel.y) ** 2);
+  /** One finger has moved, while the other is `still`. Zoom as they part, about the still one. */
+  #pinch(still, from, to) {
+    const factor = pixelsApart(still, to) / pixelsApart(still, from);
+    if (factor > 0 && factor < Infinity) this.lens.zoomBy(factor, still);
+  }
+
+  #nodeNear(pixel, blunt = 1) {
+    let nearest = null, least = NEAR_PIXELS * blunt;
+    this.lens.pixels.forEach((place, node) => {
+      const apart = pixelsApart(place, pixel);
       if (apart < least) [nearest, least] = [node, apart];
     });
     return nearest;
   }
 }
+
+const pixelsApart = (p, q) => Math.sqrt((p.x - q.x) ** 2 + (p.y - q.y) ** 2);

@@ -1,6 +1,6 @@
 // The frames of one job that have reached the browser, and a playhead among them.
 
-const REPLAY_MS = 8000;
+const REPLAY_MS = 8000, SLOW_REPLAY_MS = 32000;
 
 export class Recording {
   epoch = 0;
@@ -54,9 +54,21 @@ export class Recording {
     });
   }
 
+  /** Whether the playhead is at the newest frame of a run that has not ended. */
+  get followsTraining() {
+    return this.mode === "follow" && ["training", "paused", "waiting"].includes(this.latest.state);
+  }
+
   seek(epoch) {
     this.mode = epoch >= this.newest ? "follow" : "hold";
     this.epoch = this.#chase.from = Math.min(epoch, this.newest);
+  }
+
+  /** Hold at the next frame (1) or the one before (−1). */
+  step(direction) {
+    const epochs = [...this.latest.runs.flatMap(({ keys }) => keys.filter((key) => key >= 0)), this.newest];
+    const beyond = epochs.filter((epoch) => direction * (epoch - this.epoch) > 0);
+    this.seek(beyond.length ? (direction > 0 ? Math.min : Math.max)(...beyond) : this.epoch);
   }
 
   togglePlaying() {
@@ -65,14 +77,14 @@ export class Recording {
   }
 
   /** Move the playhead on, and say whether it moved. */
-  advance(now) {
+  advance(now, slowly) {
     const before = this.epoch, elapsed = Math.min(now - this.#tick, 100);
     this.#tick = now;
     if (this.mode === "follow") {
       const { from, began, lasts } = this.#chase, t = Math.max((now - began) / lasts, 0);
       this.epoch = t < 1 ? from + (this.newest - from) * t : this.newest;
     } else if (this.mode === "play") {
-      this.epoch += (this.newest * elapsed) / REPLAY_MS;
+      this.epoch += (this.newest * elapsed) / (slowly ? SLOW_REPLAY_MS : REPLAY_MS);
       if (this.epoch >= this.newest) this.seek(this.newest);
     }
     return this.epoch !== before;

@@ -1,13 +1,15 @@
 // The whole view: toolbar, disks, timeline and charts. It draws and navigates, and measures nothing
 // but the two points that a user picks.
 
-import { rounded, setText, Surface } from "./canvas.js";
+import { rounded, setLegend, setText, Surface } from "./canvas.js";
 import { chartsFor } from "./charts.js";
-import { colouring, errorScale, firstColouring, targetScale } from "./colours.js";
+import { colouring, errorScale, targetScale } from "./colours.js";
 import { isThinned } from "./edges.js";
 import { Graph, unpack } from "./graph.js";
+import { Look } from "./look.js";
 import { Panel } from "./panel.js";
 import { decode, Recording } from "./recording.js";
+import { Timeline } from "./timeline.js";
 
 const HINT = "Drag to move through the space, scroll to zoom, click to centre. Shift-click two nodes to measure.";
 const ASK_AGAIN_MS = 1500, SMALLEST_PANEL = 40;
@@ -33,13 +35,14 @@ export class Viewer {
   constructor(root) {
     this.root = root;
     this.part = (name) => root.querySelector(`.${name}`);
+    this.look = new Look(root, () => this.redraw());
+    this.timeline = new Timeline(this);
 
     const on = (name, type, handle) =>
       this.part(name).addEventListener(type, (event) => {
         if (this.recording?.ready) handle(event.target);
         this.redraw();
       });
-    for (const name of ["model", "colour"]) on(name, "change", () => {});
     on("measure", "change", () => this.#pick([]));
     on("search", "input", (box) => this.#suggest(box.value));
     on("search", "change", (box) => this.graph.find(box.value, 1).forEach((node) => this.choose(node, {})));
@@ -51,8 +54,6 @@ export class Viewer {
       this.hover(null);
       this.#pick([]);
     });
-    on("timeline", "input", (slider) => this.recording.seek(Number(slider.value)));
-    on("play", "click", () => this.recording.togglePlaying());
 
     const loop = (now) => {
       if (!root.isConnected) return;
@@ -62,18 +63,14 @@ export class Viewer {
     requestAnimationFrame(loop);
   }
 
-  /** What stays the same through a job: see scene.py. */
-  show(scene) {
+  /** What stays the same through a job: see scene.py. `look` is as look.js tells it. */
+  show(scene, look) {
     if (scene.graph.digest !== this.scene?.graph.digest) {
       this.graph = new Graph(scene.graph);
       this.#hovered = null;
       this.#pick([]);
     }
-    this.part("by-label").disabled = !scene.task.labelNames.length;
-    this.part("by-target").hidden = !scene.task.targets;
-    if (scene.graph.digest !== this.scene?.graph.digest || scene.task.target !== this.scene.task.target) {
-      this.part("colour").value = firstColouring(this.graph, scene.task);
-    }
+    this.look.offer(this.graph, scene, look);
     if (scene.job !== this.scene?.job) {
       this.recording = new Recording(scene.job);
       setText(this.part("notice"), "");
@@ -137,7 +134,7 @@ export class Viewer {
       this.#chartsShow = "";
       this.redraw();
     };
-    return { draw, surface: new Surface(canvas, resized) };
+    return { draw, surface: new Surface(canvas, resized, { enlarges: true }) };
   }
 
   #pick(nodes) {
@@ -155,7 +152,7 @@ export class Viewer {
     if (!this.recording) return;
     if (now - this.#asked > ASK_AGAIN_MS) this.#askForWhatIsMissing(now);
     if (!this.recording.ready || !this.panels.every(({ surface }) => surface.width > SMALLEST_PANEL)) return;
-    const moved = this.recording.advance(now);
+    const moved = this.recording.advance(now, this.look.slow);
     if (moved || this.#stale || this.panels.some(({ lens }) => lens.gliding)) this.#paint(now);
   }
 
@@ -175,19 +172,20 @@ export class Viewer {
   #paint(now) {
     const { graph, theme, recording } = this, { runs } = recording.latest;
     const moments = runs.map((_, index) => recording.at(index));
-    const colourings = moments.map(({ frame }) => colouring(this.part("colour").value, graph, this.scene, frame.errors));
+    const colourings = moments.map(({ frame }) => colouring(this.look.colour, graph, this.scene, frame.errors));
     const scene = {
       graph,
       heldOut: this.heldOut,
       theme,
-      trueRadii: this.part("model").value === "radii",
+      trueRadii: this.look.trueRadii,
       marked: [...this.#picked, this.#hovered, this.#studied].filter((node) => node !== null),
       neighbourhoods: this.#neighbourhoods(),
       pair: this.#picked.length === 2 ? this.#picked : null,
       path: this.#path,
     };
     this.panels.forEach((panel, at) => panel.draw(runs[at], moments[at], { ...scene, colouring: colourings[at] }, now));
-    this.#showLegend(
+    setLegend(
+      this.part("legend"),
       scene.neighbourhoods?.map(({ kind, nodes, colour }) => [`${kind} (${nodes.length})`, colour]) ?? [
         ...colourings[0].legend,
         ...[
@@ -198,7 +196,9 @@ export class Viewer {
         ].filter(Boolean),
       ],
     );
-    setText(this.part("readout"), this.#readout(scene.pair, moments));
+    const readout = this.#readout(scene.pair, moments);
+    setText(this.part("readout"), readout);
+    setText(this.part("hint"), readout ? "" : graph.directed ? HINT.replace("click to centre", "click a node for its neighbourhoods") : HINT);
     this.#paintCharts(runs, moments);
     this.#stale = false;
     this.paints += 1;
@@ -219,22 +219,7 @@ export class Viewer {
     const lastEpoch = recording.latest.lastEpoch;
     const series = runs.map((run, at) => ({ ...run, fit: moments[at].frame.fit }));
     for (const { draw, surface } of this.#charts) if (surface.width) draw(surface, theme, series, { epoch, lastEpoch });
-    Object.assign(this.part("timeline"), { max: lastEpoch, value: recording.mode === "follow" ? epoch : Math.round(recording.epoch) });
-    setText(this.part("epoch"), `Epoch ${epoch} of ${lastEpoch}`);
-    setText(this.part("play"), recording.mode === "play" ? "Hold" : "Replay");
-  }
-
-  #showLegend(entries) {
-    const legend = this.part("legend");
-    if (legend.dataset.shows === String(entries)) return;
-    legend.dataset.shows = entries;
-    legend.replaceChildren(
-      ...entries.map(([text, colour, className = ""]) => {
-        const entry = Object.assign(document.createElement("span"), { textContent: text, className });
-        entry.style.setProperty("--swatch", colour);
-        return entry;
-      }),
-    );
+    this.timeline.show(epoch);
   }
 
   #readout(pair, moments) {
@@ -256,6 +241,6 @@ export class Viewer {
     if (this.#picked.length) return `From ${names[this.#picked[0]]}: now pick a second node.`;
     if (this.part("measure").checked) return "Click or search for two nodes to measure between them.";
     if (this.#studied !== null) return `The neighbourhoods of ${names[this.#studied]}, at k = 1. Click it again to see all.`;
-    return this.graph.directed ? HINT.replace("click to centre", "click a node for its neighbourhoods") : HINT;
+    return "";
   }
 }
