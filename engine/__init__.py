@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from engine.errors import InputError
     from engine.figures.disk import disk_figure
     from engine.figures.sweep_views import sweep_figure
+    from engine.figures.viewer.replay import replay_html
     from engine.graphs.graph import Graph
     from engine.graphs.loading import load_graph
     from engine.graphs.shape.budget import Budget
@@ -37,6 +38,7 @@ __all__ = [
     "gromov_delta",
     "inspect_graph",
     "load_graph",
+    "replay_html",
     "score",
     "sweep",
     "sweep_figure",
@@ -58,6 +60,7 @@ _HOMES = {
     "gromov_delta": "graphs.shape.delta",
     "inspect_graph": "graphs.shape.profile",
     "load_graph": "graphs.loading",
+    "replay_html": "figures.viewer.replay",
     "score": "analysis.scoring",
     "sweep": "runs.api",
     "sweep_figure": "figures.sweep_views",

@@ -20,13 +20,14 @@ from dashboard.widgets.looks import chosen_look, keep_look
 from engine.figures import viewer
 from engine.figures.viewer import feed
 from engine.figures.viewer.scene import scene
+from engine.runs.browsing import Replay
 from engine.runs.job import Job
 
 _MESSAGE_SECONDS = 0.25
 """Each message costs training several milliseconds, so one carries a few frames."""
 _CLOCK_START = time.time() - time.monotonic()
 """Makes a clock that never runs back, and goes on across a restart of the server."""
-_scenes: weakref.WeakKeyDictionary[Job, dict[str, Any]] = weakref.WeakKeyDictionary()
+_scenes: weakref.WeakKeyDictionary[Job | Replay, dict[str, Any]] = weakref.WeakKeyDictionary()
 
 _MOUNT_VIEW = """
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -51,7 +52,7 @@ export default function ({ data, setTriggerValue }) {
 """
 
 
-def live_view(job: Job, *, busy: bool, choices: Choices | None = None) -> None:
+def live_view(job: Job | Replay, *, busy: bool, choices: Choices | None = None) -> None:
     """With the page's `choices`, the URL keeps how the disks are shown."""
     look = choices and chosen_look(choices)
     view = st.components.v2.component(
@@ -73,8 +74,12 @@ def live_view(job: Job, *, busy: bool, choices: Choices | None = None) -> None:
         wishes = st.session_state.get("wishes") or {}
         wishes = wishes if wishes.get("job") == job.id else {}
         wanted, pair, node = wishes.pop("frames", ()), wishes.get("pair"), wishes.get("node")
-        message = feed.encode(job, wanted, pair, node, seat_at(job), delivered)
+        seat = seat_at(job) if isinstance(job, Job) else None
+        message = feed.encode(job, wanted, pair, node, seat, delivered)
         sent = struct.pack("<d", _CLOCK_START + time.monotonic())
         messenger(key="feed", data=sent + message, on_wishes_change=note_wishes, height=0)
 
-    keep_in_step(job, send, busy=busy, every=_MESSAGE_SECONDS, show_place=False)
+    if isinstance(job, Job):
+        keep_in_step(job, send, busy=busy, every=_MESSAGE_SECONDS, show_place=False)
+    else:
+        st.fragment(send)()

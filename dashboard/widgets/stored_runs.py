@@ -1,7 +1,6 @@
 """The runs that are ticked in the list: one is replayed, and several are compared."""
 
 from functools import partial
-from typing import cast
 
 import pandas as pd
 import streamlit as st
@@ -23,7 +22,6 @@ from engine.results import RunResult
 from engine.runs.browsing import Replay, delete_runs
 from engine.runs.export import is_current
 from engine.runs.export_command import sweep_of
-from engine.runs.job import Job
 from engine.runs.ownership import Rights
 from engine.runs.store import Store
 from engine.runs.store_index import StoredRun
@@ -66,9 +64,7 @@ def show_chosen(
         st.warning(f"{describe(result.spec)} diverged. {result.advice}")
     if not is_current(graph, result):
         st.info("Another version of the engine trained this run, and today's may end elsewhere.")
-    live_view(
-        cast(Job, _replay(graph, result, first.id, first.arrays)), busy=False, choices=choices
-    )
+    live_view(_replay(graph, result, first.id, first.arrays), busy=False, choices=choices)
     show_details(graph, [result])
 
 

@@ -16,7 +16,7 @@ from engine.figures.wording import describe, number
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.results import RunResult
-from engine.runs.store import Store
+from engine.runs.export import graph_of
 from engine.tasks.node_classes import classes_of
 
 COLOURINGS = ("class", "depth", "target")
@@ -42,9 +42,7 @@ def disk_figure(
         graph, picture, error = result.graph, result.picture, result.projection_error
         title, task, classes = f"{result.name} against {graph.name}", None, "labels"
     else:
-        graph = graph or Store.default().load_graph(result.graph_digest)
-        if graph.digest != result.graph_digest:
-            raise InputError(f"The run {result.run_id} was not trained on {graph.name}.")
+        graph = graph_of(result, graph)
         picture, error = result.final.picture, result.final.projection_error
         title = f"{describe(result.spec)} on {result.graph_name}"
         task, classes = result.spec.task, result.spec.classes

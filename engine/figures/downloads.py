@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from engine.figures.disk import disk_figure
 from engine.figures.run_charts import charts_of
 from engine.figures.sweep_views import sweep_figure
+from engine.figures.viewer.replay import replay_html
 from engine.graphs.graph import Graph
 from engine.results import RunResult
 from engine.runs.curves import Curve
@@ -30,6 +31,7 @@ Files = dict[str, Callable[[], bytes]]
 """What makes each, by its name. Of those with one suffix, the first is the usual one."""
 
 IMAGES = ("svg", "png", "pdf")
+FIGURES = (*IMAGES, "html")
 CONTENTS = {
     "run": "Settings, scores, the command that repeats it, and coordinates",
     "coordinates": "Each node's point in the Poincaré ball, or at c = 0 in flat space",
@@ -37,6 +39,7 @@ CONTENTS = {
     "metrics": "A row of scores and settings for each run",
     "history": "The training and validation score at each epoch",
     "weights": "The network at its best epoch",
+    "replay": "The training in one file, with the same disk, for any browser or a slide",
     "disk": "The labelled disk",
     "learning": "Learning curves",
     "fit": "Predicted against true values, on test data",
@@ -47,7 +50,11 @@ CONTENTS = {
 }
 
 
-def run_files(graph: Graph, result: RunResult, **disk_options: Any) -> Files:
+def run_files(
+    graph: Graph, result: RunResult, *, twin: RunResult | bool = True, **disk_options: Any
+) -> Files:
+    """`twin` is the replay's."""
+
     def everything() -> bytes:
         repeat, points = repeat_of(graph, result), rows_of(coordinates_table(graph, result))
         repeating = {"command": repeat.command, "command_caveat": repeat.caveat}
@@ -60,6 +67,7 @@ def run_files(graph: Graph, result: RunResult, **disk_options: Any) -> Files:
         **metrics_files([result]),
         **_table_files("history", partial(history_table, graph, result)),
         "weights.safetensors": partial(weights_file, result),
+        "replay.html": lambda: replay_html(result, graph, twin=twin).encode(),
         **image_files("disk", partial(disk_figure, result, graph, **disk_options)),
         **chart_files(graph, [result]),
     }

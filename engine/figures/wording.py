@@ -97,10 +97,20 @@ def curve_rows(curve: Curve) -> list[dict[str, str]]:
 
 def describe_graph(graph: Graph, spec: RunSpec) -> str:
     """A heading in Markdown. A file's name is a code span, which nothing in it can end."""
-    entry, fence = CATALOGUE.get(graph.name.partition(":")[0]), "`" * (graph.name.count("`") + 1)
-    title = entry.title if entry else f"{fence} {' '.join(graph.name.split())} {fence}"
+    fence = "`" * (graph.name.count("`") + 1)
+    title = graph_title(graph) or f"{fence} {' '.join(graph.name.split())} {fence}"
+    return f"**{title}**, {describe_task(graph, spec)}"
+
+
+def graph_title(graph: Graph) -> str | None:
+    """None for a graph that is not the catalogue's."""
+    entry = CATALOGUE.get(graph.name.partition(":")[0])
+    return entry.title if entry else None
+
+
+def describe_task(graph: Graph, spec: RunSpec) -> str:
     task = TASKS[spec.task].title + ", shuffled targets" * spec.control
-    return f"**{title}**, {graph.nodes:,} nodes · {task}"
+    return f"{graph.nodes:,} nodes · {task}"
 
 
 def curvature_remark(spec: RunSpec) -> str:

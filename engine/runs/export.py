@@ -1,5 +1,7 @@
 """What a run has learned, for use elsewhere."""
 
+from dataclasses import replace
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -10,7 +12,7 @@ from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.results import RunResult
 from engine.runs.export_tables import Table, json_bytes
-from engine.runs.store import run_id
+from engine.runs.store import Store, run_id
 from engine.tasks import TASKS
 from engine.training.network import Network
 
@@ -32,6 +34,15 @@ def coordinates_table(graph: Graph, result: RunResult) -> Table:
 def history_table(graph: Graph, result: RunResult) -> Table:
     watched, (train, val) = TASKS[result.spec.task].watched_on(graph), result.history.T
     return {"epoch": np.arange(len(train)), f"train_{watched}": train, f"val_{watched}": val}
+
+
+def graph_of(result: RunResult, graph: Graph | None = None) -> Graph:
+    """The graph that a run was trained on: the one given, or else the store's."""
+    if graph is None:
+        return replace(Store.default().load_graph(result.graph_digest), name=result.graph_name)
+    if graph.digest != result.graph_digest:
+        raise InputError(f"The run {result.run_id} was not trained on {graph.name}.")
+    return graph
 
 
 def is_current(graph: Graph, result: RunResult) -> bool:

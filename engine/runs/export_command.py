@@ -1,4 +1,4 @@
-"""The command that repeats a run, and the stored runs that belong to its sweep."""
+"""The command that repeats a run, and the stored runs that belong with it."""
 
 import itertools
 import shlex
@@ -14,7 +14,7 @@ from engine.runs.browsing import catalogue_digests
 from engine.runs.curves import AXES
 from engine.runs.dealing import FEW_RUNS
 from engine.runs.export import is_current
-from engine.runs.store import Store
+from engine.runs.store import Store, run_id
 from engine.runs.store_index import StoredRun
 from engine.runs.sweeps import sweep_command, written
 from engine.spec import RunSpec
@@ -90,6 +90,17 @@ def sweep_of(graph: Graph, run: StoredRun, runs: Sequence[StoredRun]) -> list[St
         return [(isinstance(v := other.spec[axis], str), v) for axis in (*AXES, "seed")]
 
     return sorted(filter(belongs, runs), key=order)
+
+
+def twin_of(graph: Graph, result: RunResult) -> RunResult | None:
+    """The flat twin, if the store has it finished. A preset may tune it apart from the run."""
+    if result.spec.curvature == 0 or not is_current(graph, result):
+        return None
+    for settings in (_given(graph, [result.spec]), result.spec.model_dump()):
+        spec = _resolved(graph, settings | {"curvature": 0})
+        if spec and (twin := Store.default().finished(run_id(graph, spec))):
+            return twin
+    return None
 
 
 def _given(graph: Graph, specs: Sequence[RunSpec]) -> dict[str, Any]:

@@ -62,6 +62,7 @@ def test_the_train_page_offers_the_same_files(page):
     page.goto("/?graph=karate&task=nc&epochs=3&pace=full")
     page.get_by_role("tab", name="Download").click()
     assert downloaded(page, "predictions.csv").startswith(b"node,part,true,predicted\n")
+    assert b"<b>Karate club</b>" in downloaded(page, "replay.html")
 
 
 def test_an_uploaded_embedding_is_drawn_and_scored(page):

@@ -19,20 +19,23 @@ def export(
     run_ids: Annotated[
         list[str], Argument(metavar="RUN_ID...", help="From `hyperlens runs`; the start will do.")
     ],
-    out: Annotated[Path, Argument(help="A csv, json, svg, png, pdf, safetensors or sh file.")],
+    out: Annotated[
+        Path, Argument(help="A csv, json, html, svg, png, pdf, safetensors or sh file.")
+    ],
     what: Annotated[
         str | None,
         Option(
             help="coordinates, predictions, metrics, history or run; "
-            "disk, learning, fit, roc, precision, confusion, branches or curve.",
+            "replay, disk, learning, fit, roc, precision, confusion, branches or curve.",
             show_default="by the file's ending",
         ),
     ] = None,
     sweep: Annotated[bool, Option("--sweep", help="Take all the runs of its sweep.")] = False,
     labels: Labels = 40,
     colour: Colour = None,
+    twin: Annotated[bool, Option(help="Put the flat twin in a replay, if it is stored.")] = True,
 ) -> None:
-    """Write a stored run's coordinates, predictions, scores, weights, figures or command to a file.
+    """Write a stored run's coordinates, predictions, scores, weights, figures, replay or command.
 
     Several runs give their table, or one chart of them all.
     """
@@ -55,7 +58,7 @@ def export(
         runs = sweep_of(store.graph_of(first.run_id), first, store.runs().items)
     if len(runs) == 1 and not sweep:
         graph, result = store.graph_of(first.run_id), store.load(first.run_id)
-        files = downloads.run_files(graph, result, labels=labels, colour=colour)
+        files = downloads.run_files(graph, result, twin=twin, labels=labels, colour=colour)
         files["command.sh"] = lambda: repeat_of(graph, result).script.encode()
     elif kind in downloads.IMAGES:
         if not all(run.compares_with(first) for run in runs):

@@ -12,13 +12,14 @@ from engine.figures.viewer.answers import about_node, about_pair
 from engine.figures.wording import describe, number
 from engine.graphs.graph import Graph
 from engine.results import Snapshot
+from engine.runs.browsing import Replay
 from engine.runs.job import Job
 from engine.runs.postings import Seat
 from engine.runs.progress import RunProgress
 from engine.tasks import TASKS
 from engine.training.schedule import settled_from
 
-_FINAL = -1
+FINAL = -1
 """The key of a result's last frame; the others go by their epoch."""
 _NEWEST_FRAMES, _CURVE_POINTS = 3, 200
 _NODES_A_MESSAGE = 40_000
@@ -28,7 +29,7 @@ _REACH_OF_FLOAT32 = 12
 
 
 def encode(
-    job: Job,
+    job: Job | Replay,
     wanted: Sequence[Sequence[int]] = (),
     pair: Sequence[int] | None = None,
     node: int | None = None,
@@ -49,7 +50,7 @@ def encode(
     for index, run in enumerate(runs):
         frames = {frame.epoch: frame for frame in run.frames}
         if run.result:
-            frames[_FINAL] = frames.pop(run.result.final.epoch)
+            frames[FINAL] = frames.pop(run.result.final.epoch)
         newest = list(frames)[-(1 if run.result else count) :]
         delivered.update((index, key) for key in newest)
         keys = {key for key in newest if (index, key) not in known}
@@ -90,11 +91,12 @@ def _needs_float64(frame: Snapshot) -> bool:
     return bool(frame.curvature * squares.max() > _REACH_OF_FLOAT32**2 or squares.max() > 1e60)
 
 
-def _status(job: Job, state: str, others: int) -> str:
+def _status(job: Job | Replay, state: str, others: int) -> str:
     if job.replay and (result := job.runs[0].result):
         return f"Replay of a run on {result.device}"
     company = f" · shared with {others} other{'s' * (others > 1)}" if others else ""
-    doing = "Waiting" if state == "waiting" else f"{state.capitalize()} on {job.device_name}"
+    device = job.device_name if isinstance(job, Job) else ""
+    doing = "Waiting" if state == "waiting" else f"{state.capitalize()} on {device}"
     return doing + company
 
 
@@ -131,7 +133,7 @@ def _describe_frame(graph: Graph, run: RunProgress, key: int, frame: Snapshot) -
         remarks.append(f"degrees alone: {', '.join(reached)}")
     if frame.share_at_limit:
         remarks.append(f"{frame.share_at_limit:.1%} at the radius limit")
-    if key == _FINAL and run.result:
+    if key == FINAL and run.result:
         remarks.append(f"best epoch {run.result.kept_epoch}")
         if run.spec.task != "pdp":
             remarks.append(f"embedding stress {number(run.result.embedding['embedding_stress'])}")
@@ -147,7 +149,7 @@ def _describe_frame(graph: Graph, run: RunProgress, key: int, frame: Snapshot) -
         "precise": _needs_float64(frame),
         "massCount": frame.masses[:1].size,
         "projected": frame.projection_error is not None,
-        "part": "Test" if key == _FINAL else "Validation",
+        "part": "Test" if key == FINAL else "Validation",
         "scores": " · ".join(f"{METRICS[name].label} {number(scores[name])}" for name in shown),
         "fit": frame.fit,
         "remarks": remarks,

@@ -9,6 +9,7 @@ from engine.analysis.metrics import METRICS
 from engine.figures import palette
 from engine.graphs.distances import unit_of
 from engine.graphs.graph import Graph
+from engine.runs.browsing import Replay
 from engine.runs.job import Job
 from engine.spec import RunSpec
 from engine.tasks import TASKS
@@ -21,7 +22,7 @@ _OUTLYING = 0.02
 """The share of targets at each end that gets the end's colour."""
 
 
-def scene(job: Job) -> dict[str, Any]:
+def scene(job: Job | Replay) -> dict[str, Any]:
     """Ready for JSON. Links are named by their place in `edges`."""
     graph = job.graph
     return {

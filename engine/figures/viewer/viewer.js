@@ -21,6 +21,8 @@ export class Viewer {
   paints = 0;
   /** Set by the host. Told {frames, pair, node} when the view needs more than the newest frame. */
   ask = () => {};
+  /** Cleared by a host that cannot tell a node's neighbourhoods. */
+  studies = true;
   panels = [];
   #charts = [];
   #picked = [];
@@ -119,7 +121,7 @@ export class Viewer {
     } else {
       this.panels.forEach(({ lens }) => lens.glideTo({ node }));
       this.#hovered = node;
-      this.#studied = this.graph.directed && node !== this.#studied ? node : null;
+      this.#studied = this.graph.directed && this.studies && node !== this.#studied ? node : null;
       this.#asked = 0;
     }
   }
@@ -198,7 +200,7 @@ export class Viewer {
     );
     const readout = this.#readout(scene.pair, moments);
     setText(this.part("readout"), readout);
-    setText(this.part("hint"), readout ? "" : graph.directed ? HINT.replace("click to centre", "click a node for its neighbourhoods") : HINT);
+    setText(this.part("hint"), readout ? "" : graph.directed && this.studies ? HINT.replace("click to centre", "click a node for its neighbourhoods") : HINT);
     this.#paintCharts(runs, moments);
     this.#stale = false;
     this.paints += 1;
