@@ -12,6 +12,7 @@ from dashboard.widgets.jobs import (
     current_job,
     is_busy,
     keep_in_step,
+    results_of,
     show_problems,
     transport_buttons,
 )
@@ -21,6 +22,7 @@ from dashboard.widgets.sweep_controls import chosen_lists, sweep_controls
 from dashboard.widgets.sweep_picks import PICKS, choose, chosen_pick, view_control
 from dashboard.widgets.sweep_results import show_downloads, show_exploration, show_table
 from dashboard.widgets.sweep_status import show_status
+from dashboard.widgets.theory import show_factors
 from engine.analysis.metrics import METRICS
 from engine.figures.sweep_views import held_axes, shown_part
 from engine.figures.sweep_wording import sweep_remarks
@@ -33,12 +35,12 @@ from engine.tasks import TASKS
 from engine.training.resolve import resolve
 
 FIRST = STARTING_POINTS["Distances on a tree"]
-REGRESSION = STARTING_POINTS["The paper's regression"]
 EXAMPLES: dict[str, dict[str, Any]] = {
     "Distances on a tree": {},
-    "The paper's regression": {
-        "graph": REGRESSION.graph,
-        **REGRESSION.spec.model_dump(exclude_unset=True),
+    **{
+        name: {"graph": point.graph, **point.spec.model_dump(exclude_unset=True)}
+        for name, point in STARTING_POINTS.items()
+        if point is not FIRST
     },
     "Distances on a grid": {"graph": "grid:16,16", "model": "points"},
     "More dimensions": {"dim": "2, 3, 5", "seeds": 3},
@@ -146,3 +148,4 @@ st.html("<style>.st-key-curve ~ .st-key-curve {display: none}</style>")
 keep_in_step(job, draw, busy=busy, every=1)
 if curve.finished:
     show_table(curve)
+    show_factors(graph, results_of(job))

@@ -6,6 +6,7 @@ import torch
 
 from dashboard.widgets.downloads import show_downloads
 from dashboard.widgets.messages import as_text
+from dashboard.widgets.theory import show_distortion
 from engine.analysis.metrics import METRICS
 from engine.errors import InputError
 from engine.figures.ball import ball_figure
@@ -22,6 +23,7 @@ def show_details(graph: Graph, results: list[RunResult]) -> None:
     has_branches = len(results[0].branches) > 0
     titles = [
         "Test scores",
+        "Distortion",
         *["Branches"] * has_branches,
         *["3-D ball"] * (dim == 3),
         *["UMAP"] * (dim > 2),
@@ -31,6 +33,9 @@ def show_details(graph: Graph, results: list[RunResult]) -> None:
     tabs = dict(zip(titles, made, strict=True))
     with tabs["Test scores"]:
         st.table(_scores(results), border="horizontal")
+    if tabs["Distortion"].open:
+        with tabs["Distortion"]:
+            show_distortion(graph, results)
     if has_branches and tabs["Branches"].open:
         projected = ", and projected to the plane" * (dim > 2)
         tabs["Branches"].caption(f"Each branch before fusion, centred on its mean{projected}.")

@@ -5,11 +5,13 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-from engine.analysis.metrics import METRICS
+from engine.analysis.metrics import METRICS, OF_THE_THEORY
+from engine.figures import theory_wording as words
 from engine.figures.wording import curve_rows, curve_summary, describe, number, task_remarks
 from engine.graphs.graph import Graph
 from engine.results import RunResult
 from engine.runs.api import SweepResult
+from engine.runs.theory import Theory
 from engine.spec import RunSpec
 
 
@@ -39,6 +41,18 @@ def print_run(result: RunResult) -> None:
         console.print(table)
     if result.advice:
         console.print(result.advice)
+
+
+def print_theory(graph: Graph, theory: Theory) -> None:
+    console, table = _console(), Table("Theory", "Worst pair", "Robust", box=None)
+    for name in OF_THE_THEORY:
+        if name in theory.scores:
+            table.add_row(METRICS[name].label, *words.figure_texts(theory, name))
+    console.print(table)
+    for name in theory.worst:
+        console.print(f"{words.WORST_PAIRS[name]}: {words.describe_pair(graph, theory, name)}")
+    notes = [words.ROBUST_MEANING, *[words.RHO_MEANING] * ("rho" in theory.scores)]
+    console.print(" ".join(words.theory_remarks(theory) + notes))
 
 
 def print_sweep(result: SweepResult) -> None:

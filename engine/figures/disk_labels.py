@@ -41,8 +41,7 @@ def place_labels(
     for node in ranked.tolist():
         if len(labels) == most:
             break
-        name = graph.names[node]
-        text = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+        text = shortened(graph.names[node])
         half, dot = font * np.array([_width(text) + _SPACE, _LINE]) / 2, np.full(2, gap / 2)
         if (np.abs(middles - places[node]) < halves).all(axis=1).any():
             continue
@@ -55,6 +54,10 @@ def place_labels(
                 halves = np.vstack([halves, half, dot])
                 break
     return labels
+
+
+def shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
 def _width(text: str) -> float:

@@ -26,7 +26,7 @@ _TITLES = {
 
 def curvature_chart(plot: Plot) -> go.Figure:
     """A line of medians for each model, with its flat twin's level."""
-    curve, places = plot.curve, _curvature_places(plot.curve.values("curvature"))
+    curve, places = plot.curve, curvature_places(plot.curve.values("curvature"))
     models, span = curve.values("model"), (min(places.values()), max(places.values()))
     alone, seeds, medians = len(models) == 1, _Seeds(plot, span), []
     for model in models:
@@ -38,7 +38,7 @@ def curvature_chart(plot: Plot) -> go.Figure:
         title, (colour, flat_colour) = MODELS[model].title, model_colours(model, alone=alone)
         together: dict[str, Any] = {} if alone else {"legendgroup": model, "showlegend": not fixed}
         seeds.beside([(fixed + learned, colour), (flat, flat_colour)])
-        plot.add("Median" if alone else title, fixed, **_line(colour), legendgroup=model)
+        plot.add("Median" if alone else title, fixed, **line_style(colour), legendgroup=model)
         star = {"color": colour, "size": 14, "symbol": "star"}
         plot.add("Learned c" if alone else f"{title}, learned c", learned, marker=star, **together)
         diamond = {"color": flat_colour, "size": 13, "symbol": "diamond"}
@@ -80,11 +80,16 @@ def trend_chart(plot: Plot, along: str) -> go.Figure:
         if len(choices) > 1:
             # A line of space keeps a label clear of the ring round the best point.
             text = [f"{label}<br> " if "top" in side else f" <br>{label}" for label in labels]
-            style = _line(colour) | {"mode": "lines+markers+text", "textfont": {"color": colour}}
+            style = line_style(colour) | {
+                "mode": "lines+markers+text",
+                "textfont": {"color": colour},
+            }
             plot.add(f"{title}, best c", best, **style, text=text, textposition=side)
         elif choices:
-            plot.add(f"{title}, {labels[0]}", best, **_line(colour))
-        plot.add(title + ", flat" * MODELS[model].curved, flat, **_line(flat_colour, flat=True))
+            plot.add(f"{title}, {labels[0]}", best, **line_style(colour))
+        plot.add(
+            title + ", flat" * MODELS[model].curved, flat, **line_style(flat_colour, flat=True)
+        )
         medians += best + flat
     _highlight(plot, medians, seeds.marks)
     labels = [MODELS[value].title if named else number(value) for value in values]
@@ -125,13 +130,13 @@ def _highlight(plot: Plot, medians: Sequence[Mark], seeds: Sequence[Mark]) -> No
     plot.highlight("In the disk", picked, "circle", palette.ACCENT, 5)
 
 
-def _curvature_places(curvatures: Sequence[Any]) -> dict[Any, float]:
+def curvature_places(curvatures: Sequence[Any]) -> dict[Any, float]:
     places = {c: math.log10(c) for c in curvatures if c not in (0, "learn")}
     ends = {0: min(places.values(), default=0) - _GAP, "learn": max([0, *places.values()]) + _GAP}
     return {c: (ends | places)[c] for c in curvatures}
 
 
-def _line(colour: str, *, flat: bool = False) -> dict[str, Any]:
+def line_style(colour: str, *, flat: bool = False) -> dict[str, Any]:
     return {
         "mode": "lines+markers",
         "line": {"color": colour, "width": 2 if flat else 3, "dash": "dot" if flat else "solid"},

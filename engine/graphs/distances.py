@@ -26,17 +26,22 @@ def all_distances(graph: Graph) -> Distances:
 
 def distances_from(graph: Graph, sources: NDArray[np.integer]) -> Distances:
     """`(sources, nodes)`."""
-    if graph.lengths is None:
-        matrix, kind = graph.adjacency, "uint16" if graph.nodes <= 2**16 else "uint32"
-    else:
-        ends = tuple(np.vstack([graph.edges, graph.edges[:, ::-1]]).T.astype(np.int32))
-        matrix = sparse.csr_array((np.tile(graph.lengths, 2), ends), graph.adjacency.shape)
-        kind = "float32"
+    hops = "uint16" if graph.nodes <= 2**16 else "uint32"
+    matrix, kind = _edge_lengths(graph), hops if graph.lengths is None else "float32"
     table, step = np.empty((len(sources), graph.nodes), kind), _CELLS_AT_ONCE // graph.nodes
     for first in range(0, len(sources), step):
         found = csgraph.dijkstra(matrix, indices=sources[first : first + step])
         table[first : first + step] = np.where(found < np.inf, found, 0)
     return table
+
+
+def shortest_path(graph: Graph, start: int, end: int) -> list[int]:
+    """Its nodes, ends included, for two nodes of one component."""
+    _, onwards = csgraph.dijkstra(_edge_lengths(graph), indices=end, return_predecessors=True)
+    path = [start]
+    while onwards[path[-1]] >= 0:
+        path.append(int(onwards[path[-1]]))
+    return path
 
 
 def some_linked_nodes(graph: Graph, count: int, *, seed: int) -> NDArray[np.intp]:
@@ -45,6 +50,13 @@ def some_linked_nodes(graph: Graph, count: int, *, seed: int) -> NDArray[np.intp
 
 def linked_nodes(graph: Graph) -> NDArray[np.intp]:
     return np.flatnonzero(np.diff(graph.adjacency.indptr))
+
+
+def _edge_lengths(graph: Graph) -> sparse.csr_array:
+    if graph.lengths is None:
+        return graph.adjacency
+    ends = tuple(np.vstack([graph.edges, graph.edges[:, ::-1]]).T.astype(np.int32))
+    return sparse.csr_array((np.tile(graph.lengths, 2), ends), graph.adjacency.shape)
 
 
 @lru_cache(maxsize=1)

@@ -36,6 +36,14 @@ STARTING_POINTS = {
             gradient_clip=1, feature_decay=30,
         ),
     ),
+    # Also chosen on validation data. It takes the weight decay to make low curvature fail too.
+    "Ball head": StartingPoint(
+        "tree:3,4",
+        RunSpec(
+            task="nr", head="ball", epochs=300, learning_rate=0.05, weight_decay=0.01,
+            feature_decay=30,
+        ),
+    ),
 }  # fmt: skip
 
 

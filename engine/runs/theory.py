@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,6 +17,7 @@ from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.models.ball_head import FLAT_BALL_GAIN
 from engine.results import RunResult, Scores
+from engine.runs.curves import CONDITIONS, place_of
 from engine.tasks.regression import NodeSplit
 
 _HEAD_WEIGHTS = "task.head.linear.weight"
@@ -40,6 +42,13 @@ class Theory:
     """‖w‖, in the target's unit."""
     slopes: tuple[float, float] | None
     """The least and greatest |ŷᵢ − ŷⱼ|/d(i, j): what α and β are bounds on."""
+
+    def summary(self, graph: Graph) -> dict[str, Any]:
+        """Ready for JSON, which has no infinite number."""
+        scores = {name: "Infinity" if v == math.inf else v for name, v in self.scores.items()}
+        worst = {name: [graph.names[n] for n in pair[:2]] for name, pair in self.worst.items()}
+        about = {"exact": self.exact, "pairs": self.pairs, "coincident": self.coincident}
+        return {**scores, "worst_pairs": worst, **about}
 
 
 def theory_scores(graph: Graph, result: RunResult) -> Scores:
@@ -93,6 +102,21 @@ def theory_by_curvature(
         mae = math.inf if result.status == "diverged" else result.test.get("mae")
         seeds[result.spec.seed] = {"mae": mae} | measure(graph, result)
     return table
+
+
+def lines_of(results: Iterable[RunResult]) -> dict[str, list[RunResult]]:
+    """By name, a sweep's runs that differ in c and seed alone, if c varies and a head is linear."""
+    lines: dict[str, list[RunResult]] = {}
+    for result in results:
+        place = place_of(result.spec)
+        changes = (f", {name} = {place[name]:g}" for name in CONDITIONS if place[name])
+        name = f"{MODELS[place['model']].title}, dim {place['dim']}{''.join(changes)}"
+        lines.setdefault(name, []).append(result)
+    return {
+        name: runs
+        for name, runs in lines.items()
+        if any(map(has_linear_head, runs)) and len({run.spec.curvature for run in runs}) > 1
+    }
 
 
 def has_linear_head(result: RunResult) -> bool:

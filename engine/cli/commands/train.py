@@ -54,6 +54,9 @@ def train(
         str | None,
         Option(metavar="C:SEED,...", help="Train it among these runs, to repeat its rounding."),
     ] = None,
+    theory: Annotated[
+        bool, Option("--theory", help="Also measure distortion, and a linear head's factors.")
+    ] = False,
     again: Again = False,
     as_json: AsJson = False,
 ) -> None:
@@ -73,6 +76,7 @@ def train(
     from engine.runs.export_tables import table_csv
     from engine.runs.job import Job
     from engine.runs.progress_bar import wait_with_bar
+    from engine.runs.theory import theory_of
     from engine.training.resolve import resolve
 
     if together:
@@ -84,10 +88,14 @@ def train(
     else:
         result = api.train(loaded, spec, device=device, again=again, progress=True)
     tables.print_remarks(loaded, result.spec)
+    measured = theory_of(loaded, result) if theory else None
     if as_json:
-        print(json.dumps(result.summary()))
+        more = {"theory": measured.summary(loaded)} if measured else {}
+        print(json.dumps(result.summary() | more))
     else:
         tables.print_run(result)
+        if measured:
+            tables.print_theory(loaded, measured)
     if embedding:
         embedding.write_bytes(table_csv(coordinates_table(loaded, result)))
 
