@@ -68,8 +68,8 @@ def show_distortion(graph: Graph, results: list[RunResult]) -> None:
             for name in theory.worst
         )
         column.markdown("  \n".join(told))
-        paths = "A coloured line is a pair's shortest path in the graph."
-        column.caption(" ".join([paths, *theory_remarks(theory)]))
+        drawn = "A thick line is a pair's shortest path in the graph. The picture is re-centred."
+        column.caption(" ".join([drawn, *theory_remarks(theory)]))
 
 
 @st.fragment
@@ -99,6 +99,8 @@ def show_factors(graph: Graph, results: list[RunResult]) -> None:
         st.plotly_chart(factors_figure(table, robust=robust), key="factors")
         notes = [ROBUST_MEANING if robust else "Each figure is that of the worst pair."]
         notes.append(RHO_MEANING if on_ball else _TO_THE_BALL_HEAD)
+        if any(run.final.share_at_limit for run in runs):
+            notes.append("Some points are at the radius limit, which then decides η.")
         if graph.nodes > ALL_PAIRS_UP_TO:
             notes.append("The pairs are a sample, so the worst distortions are lower bounds.")
         st.caption(" ".join(notes))
@@ -111,7 +113,7 @@ def _figures(results: Sequence[RunResult], theories: Sequence[Theory]) -> dict[s
         "Formula": [f"${{{FORMULAS[name]}}}$" for name in names],  # Braces keep a line whole.
     }
     for result, theory in zip(results, theories, strict=True):
-        table[describe(result.spec)] = [
+        table[describe(result.spec).replace(" = ", "\xa0=\xa0")] = [
             _CELL.format(*figure_texts(theory, name)) if name in theory.scores else "–"
             for name in names
         ]

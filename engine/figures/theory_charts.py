@@ -39,7 +39,7 @@ _ROW_HEIGHT, _ROW_GAP, _LEGEND_HEIGHT = 185, 65, 60
 _BESIDE = 0.025
 """Of a panel's width, between a median and its seeds."""
 _MOST_TICKS = 4
-_LABEL_SHARE = 0.06
+_LABEL_SHARE = 0.07
 """Of the figure's width, for the name of a curvature."""
 
 
