@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import wait_for_epoch
 from engine import Graph, Job, RunSpec, ball_coordinates, load_graph
-from engine.graphs.readers.table import read_table
 from engine.runs.store import Store
+from tests.graphs.readers.test_table import read_table
 
 NAMES = ["<img src=x onerror=alert(1)>", "=1+1", "**a**", "猫", *"abcdefgh"]
 

@@ -5,9 +5,9 @@ import json
 import numpy as np
 
 from engine import sweep, train
-from engine.graphs.readers.table import read_table
 from engine.runs.export_tables import runs_table, table_csv, table_json
 from engine.runs.store import Store
+from tests.graphs.readers.test_table import read_table
 from tests.helpers import plain
 
 NAMES = ["<img src=x onerror=alert(1)>", "=1+1", "**a**", "猫", "007", "NA", 'a,"b"', "a;=1", "$x$"]
