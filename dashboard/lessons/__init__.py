@@ -6,6 +6,11 @@ from dashboard.lessons.lesson import Lesson
 
 TITLES: dict[str, str] = {
     # The geometry, which needs no training.
+    "room": "Room to grow",
+    "disk": "The disk",
+    "models": "One space, two models",
+    "sarkar": "Trees fit",
+    "delta": "How tree-like?",
     # The networks.
 }
 """By slug, which is the lesson's name in the URL and the name of its file in this folder."""

@@ -10,8 +10,6 @@ from dashboard.widgets.choices import Choices
 from dashboard.widgets.messages import refusals
 
 SLUGS = list(lessons.TITLES)
-if not SLUGS:
-    st.stop()
 DEFAULTS = {"lesson": SLUGS[0]}
 
 choices = Choices("learn", DEFAULTS)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor
 
+from engine.analysis.stretch import distortions
 from engine.geometry.space import Space
 from engine.graphs.distances import Distances, all_distances, distances_from, some_linked_nodes
 from engine.graphs.graph import Graph
@@ -40,21 +41,6 @@ def measured_pairs(
         return None, true, np.triu(true > 0)
     sources, true = _sample(graph)
     return sources, true, true > 0
-
-
-def distortions(true: np.ndarray, distances: NDArray[np.float64]) -> dict[str, float | None]:
-    """Over the given pairs; neither figure changes when the embedding is rescaled.
-
-    `worst_distortion` is the largest expansion times the largest contraction (Sarkar 2011), and
-    None where two nodes coincide. `average_distortion` is the mean of |s·d/D − 1| at the scale s
-    that makes the mean of s·d/D one.
-    """
-    ratios = distances / true
-    least, mean = ratios.min(), ratios.mean()
-    return {
-        "worst_distortion": float(ratios.max() / least) if least > 0 else None,
-        "average_distortion": float(np.abs(ratios / mean - 1).mean()) if mean > 0 else 1.0,
-    }
 
 
 def reconstruction(

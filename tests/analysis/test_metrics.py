@@ -5,8 +5,9 @@ from scipy import optimize, stats
 from scipy.spatial.distance import cdist
 from sklearn.metrics import average_precision_score, r2_score
 
-from engine.analysis.embedding import distortions, reconstruction
+from engine.analysis.embedding import reconstruction
 from engine.analysis.fit import best_head, fit_of
+from engine.analysis.stretch import distortions
 from engine.graphs.graph import Graph
 
 

@@ -1,9 +1,11 @@
 // The plane of curvature −c, as the Poincaré disk of radius 1/√c. At c = 0 every formula is the
 // flat one, with disk coordinates half of true lengths. Points are {x, y}.
 
-const scaled = (p, factor) => ({ x: p.x * factor, y: p.y * factor });
+export const scaled = (p, factor) => ({ x: p.x * factor, y: p.y * factor });
 export const length = (p) => Math.sqrt(p.x * p.x + p.y * p.y);
 export const negated = (p) => scaled(p, -1);
+export const polar = (radius, angle) => ({ x: radius * Math.cos(angle), y: radius * Math.sin(angle) });
+export const bearing = (p) => Math.atan2(p.y, p.x);
 
 /** The disk radius of a point at true distance r from the centre. */
 export function diskRadius(c, r) {
@@ -40,10 +42,19 @@ export function distance(c, p, q) {
   return trueRadius(c, length(translate(c, negated(p), q)));
 }
 
+/** Where the geodesic that leaves p with velocity v is after unit time. `v` has its true length. */
+export function expMap(c, p, v) {
+  return translate(c, p, toDisk(c, v));
+}
+
+/** The velocity at p that reaches q in unit time. */
+export function logMap(c, p, q) {
+  return toNormal(c, translate(c, negated(p), q));
+}
+
 /** The point a share t of the way along the geodesic from p to q. */
 export function between(c, p, q, t) {
-  const way = toNormal(c, translate(c, negated(p), q));
-  return translate(c, p, toDisk(c, scaled(way, t)));
+  return expMap(c, p, scaled(logMap(c, p, q), t));
 }
 
 /** `between` at one half, without transcendental functions: edges call it thousands of times. */
@@ -59,4 +70,42 @@ export function focusShowing(c, p, q) {
   const m = { x: p.x - q.x, y: p.y - q.y };
   const sum = { x: m.x + k.x * m.x + k.y * m.y, y: m.y + k.y * m.x - k.x * m.y };
   return scaled(sum, 1 / (1 - k.x * k.x - k.y * k.y));
+}
+
+/** The signed angle at p from the geodesic towards q to the one towards r, from −π to π. */
+export function angleAt(c, p, q, r) {
+  const [u, v] = [q, r].map((end) => translate(c, negated(p), end));
+  return Math.atan2(u.x * v.y - u.y * v.x, u.x * v.x + u.y * v.y);
+}
+
+/** The geodesic from p to q as an arc of the picture: its radius, and where its end tangents meet. */
+export function geodesicArc(c, p, q) {
+  const chord = { x: q.x - p.x, y: q.y - p.y }, half = length(chord) / 2;
+  const heading = bearing(translate(c, negated(p), q)), lean = heading - bearing(chord);
+  const reach = polar(half / Math.cos(lean), heading);
+  return { corner: { x: p.x + reach.x, y: p.y + reach.y }, radius: half / Math.abs(Math.sin(lean)) };
+}
+
+/** The circle of true radius r about p is a circle of the picture too, but with another centre. */
+export function circleAbout(c, p, r) {
+  const own = diskRadius(c, r), out = c * length(p) ** 2, shrink = 1 - c * out * own * own;
+  return { centre: scaled(p, (1 - c * own * own) / shrink), radius: (own * (1 - out)) / shrink };
+}
+
+export function circumference(c, r) {
+  const root = Math.sqrt(c);
+  return 2 * Math.PI * (c ? Math.sinh(root * r) / root : r);
+}
+
+/** From the three sides alone, by L'Huilier's formula, which at c = 0 is Heron's. */
+export function triangleArea(c, sides) {
+  const half = (sides[0] + sides[1] + sides[2]) / 2;
+  const product = [0, ...sides].reduce((all, side) => all * diskRadius(c, Math.max(half - side, 0)), 1);
+  return c ? (4 * Math.atan(c * Math.sqrt(product))) / c : 4 * Math.sqrt(product);
+}
+
+/** Onto the sheet t² − x² − y² = 1/c, for c > 0. */
+export function toHyperboloid(c, p) {
+  const stretch = 2 / (1 - c * length(p) ** 2);
+  return { t: (stretch - 1) / Math.sqrt(c), ...scaled(p, stretch) };
 }
