@@ -15,7 +15,8 @@ right is the stage. A lesson is a file with a `LESSON`, and a line in `TITLES`:
 
 It must fit 1280 × 720: the stage is then about 800 × 620 pixels, and the left column has room for
 some 120 characters of question and 400 of explanation. Controls go on the stage, since presenting
-hides the sidebar. An `InputError` from `show` becomes a message.
+hides the sidebar. An `InputError` from `show` becomes a message. For a stage that is dragged, see
+`canvas_stage.py`.
 """
 
 import math
@@ -104,8 +105,9 @@ class Screen:
                 st.latex(formula)
 
     def _offer(self, name: str) -> None:
-        """A new prediction hides the answer again."""
-        st.button(
+        """A new prediction hides the answer again. A presenter needs the others' room for it."""
+        spare = self._revealed and name != self._guess
+        st.container(key=f"backstage-{name}" if spare else None).button(
             self._options[name],
             key=f"guess-{name}",
             type="primary" if name == self._guess else "secondary",

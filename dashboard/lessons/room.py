@@ -19,8 +19,8 @@ def show(screen: Screen) -> None:
         "all" if flat is None else "few" if flat < 10 else "many",
         f"Only {flat} fit: nodes double at each step, but a flat circle grows by just 2π. "
         "A hyperbolic circle multiplies too, and keeps up with "
-        f"{b} children from *c* = ln²{b} ≈ {least_curvature(b):.4f}. "
-        f"At your *c* = {c:g}, **{_levels(here)}**.",
+        f"{b} children from *c*&nbsp;=&nbsp;ln²{b}&nbsp;≈&nbsp;{least_curvature(b):.4f}. "
+        f"At your *c*&nbsp;=&nbsp;{c:g}, **{_levels(here)}**.",
     )
 
 

@@ -41,19 +41,20 @@ def show(screen: Screen) -> None:
 
     exact = found["distortions"]["exact"]
     failures = " and ".join(
-        f"at *τ* = {found['lengths'][end]:g} in {name}" for name, end in found["ends"].items()
+        f"at *τ*&nbsp;=&nbsp;{found['lengths'][end]:g} in {name}"
+        for name, end in found["ends"].items()
     )
     screen.explain(
         "rises" if exact[-1] > exact[0] else "breaks" if "float64" in found["ends"] else "falls",
         "A path cuts each corner by a bounded amount, which longer edges dwarf: at "
-        f"*τ* = {LONGEST:g} the exact distortion is {exact[-1]:.3f}. But each step out costs "
+        f"*τ*&nbsp;=&nbsp;{LONGEST:g} the exact distortion is {exact[-1]:.3f}. But each step out costs "
         f"digits, and a leaf is rounded onto the rim {failures}.",
     )
 
 
 LESSON = Lesson(
-    "Sarkar draws a tree with even angles and edges of length *τ*. We store it in float64. "
-    "As *τ* grows, what does the distortion of its distances do?",
+    "Sarkar draws a tree with even angles and edges of length *τ*, here in float64. "
+    "As *τ* grows, what does distortion do?",
     {"falls": "It falls for ever", "breaks": "It falls, until digits run out", "rises": "It rises"},
     show,
     {"edge": "1", "view": "disk"},

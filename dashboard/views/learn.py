@@ -36,7 +36,7 @@ def neighbour_button(label: str, icon: str, step: int) -> None:
 
 st.html(Path(lessons.__file__).with_name("lesson.css"))
 left, right = st.columns([1, 2], gap="medium")
-with left, st.container(horizontal=True, gap="xsmall"):
+with left, st.container(key="lesson-list", horizontal=True, vertical_alignment="center"):
     neighbour_button("Previous", "chevron_left", -1)
     st.selectbox(
         "Lesson",

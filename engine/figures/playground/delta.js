@@ -5,7 +5,7 @@ import { bearing, length, polar } from "../viewer/geometry.js";
 import { onRing, Plane } from "./plane.js";
 import { Playground } from "./playground.js";
 
-const LETTERS = ["A", "B", "C", "D"], LEAF_RADIUS = 0.87, PIN_PIXELS = 27, SNAP_PIXELS = 22;
+const LETTERS = ["A", "B", "C", "D"], LEAF_RADIUS = 0.87, PIN_PIXELS = 27, SNAP_PIXELS = 22, FEW_EDGES = 30;
 /** Shortcuts bow inwards as if at this curvature, so as not to run through other nodes. */
 const BOW = 0.7;
 
@@ -27,7 +27,9 @@ export class View extends Playground {
     const { theme, sheets: { main }, facts: { depths, added, pairings = [], own = "…", delta = "…" } } = this;
     const deepest = Math.max(...depths), count = (depth) => depths.lastIndexOf(depth) - depths.indexOf(depth) + 1;
     this.points = depths.map((depth, node) => onRing((LEAF_RADIUS * depth) / deepest, node - depths.indexOf(depth), count(depth)));
-    const plane = new Plane(main, theme, 0, 1);
+    const inset = PIN_PIXELS + 14, box = { left: inset, top: inset, width: main.width - 2 * inset, height: main.height - 2 * inset };
+    main.begin(theme);
+    const plane = new Plane(main, theme, 0, LEAF_RADIUS, box);
     this.#paintEdges(plane, 1.5);
     for (const path of pairings[0]?.paths ?? []) this.#paintPath(plane, path, theme.accent, { width: 6, alpha: 0.4 });
     this.points.forEach((_, node) => this.#paintNode(plane, node));
@@ -38,7 +40,9 @@ export class View extends Playground {
 
   #paintEdges(plane, width) {
     const { theme, facts: { edges, added } } = this, ends = (edge) => edge.map((node) => this.points[node]);
-    plane.lines(added.map(ends), theme.curved, { width: added.length > 30 ? width / 2 : width, alpha: Math.min(0.25 + 15 / added.length, 1) * Math.min(width, 1) }, BOW);
+    // Many edges are faint hairlines, which hide less.
+    const many = added.length > FEW_EDGES;
+    plane.lines(added.map(ends), theme.curved, many ? { width: plane.hairline, alpha: 0.35 * width } : { width }, BOW);
     plane.lines(edges.map(ends), theme.neutral, { width });
   }
 
@@ -58,7 +62,8 @@ export class View extends Playground {
   #paintNode(plane, node) {
     const { theme } = this, p = this.points[node], drawn = this.#drawn?.node === node ? this.#drawn : null;
     if (drawn?.at) plane.lines([[p, drawn.at]], theme.curved, { width: 2, dash: [5, 4] }, 0);
-    plane.dot(p, drawn ? theme.curved : theme.neutral, drawn ? 8 : 6);
+    const isEnd = this.facts.added.some((edge) => edge.includes(node)); // A shortcut may only pass over it.
+    plane.dot(p, drawn || isEnd ? theme.curved : theme.neutral, drawn ? 9 : 6);
     let at = p;
     const move = (to) => {
       at = plane.point(to);

@@ -22,8 +22,7 @@ export class View extends Playground {
     plane.ground();
     if (state.tiles) {
       const sight = { reach: Math.hypot(main.width, main.height) / 2 / plane.unit, finest: FINEST_TILE_PIXELS / plane.unit };
-      const hairline = 1 / (main.scale * devicePixelRatio); // Far quicker to draw than any wider line.
-      plane.lines(tiling(c, points[0], headings[0], sight), theme.text, { alpha: 0.45, width: hairline });
+      plane.lines(tiling(c, points[0], headings[0], sight), theme.text, { alpha: 0.45, width: plane.hairline });
     }
     if (state.lines) plane.lines(turns.map(([p, q]) => plane.wholeLine(p, q)), ink, { alpha: 0.7, dash: [4, 5] });
     plane.lines([[...points, points[0]]], ink, { width: 2.5 });

@@ -1,6 +1,5 @@
 // The unit hyperboloid seen from outside, above the disk that it projects to from t = −1.
 
-import { stroke } from "../viewer/canvas.js";
 import { between, diskRadius, polar, toHyperboloid } from "../viewer/geometry.js";
 import { ORIGIN, Plane } from "./plane.js";
 
@@ -32,7 +31,7 @@ export class Hyperboloid {
       plane.fill(theme.curved, 0.035);
     }
     const mesh = [...MESH.rings, ...MESH.spokes].map((line) => line.map((p) => this.#onSheet(p)));
-    plane.lines(mesh, theme.curved, { alpha: 0.75, width: 1 / (sheet.scale * devicePixelRatio) });
+    plane.lines(mesh, theme.curved, { alpha: 0.75, width: plane.hairline });
     plane.dot(this.#seen(EYE), theme.text, 3);
     plane.label(this.#seen(EYE), "t = −1", theme.text, 0, 30);
     plane.dot(this.#onSheet(ORIGIN), theme.text, 2);
@@ -61,8 +60,7 @@ export class Hyperboloid {
     const lift = (u, at) => (1 - sink) * (u + (at * rise) / (1 + t)) + (sink * u) / (1 + t);
     const from = this.#lowered(p), tail = this.#seen(from);
     const tip = this.#seen({ t: from.t + (1 - sink) * rise, x: from.x + lift(v.x, x), y: from.y + lift(v.y, y) });
-    plane.trace([[tail, tip]]);
-    stroke(plane.context, colour, { width: 2 });
+    plane.lines([[tail, tip]], colour, { width: 2 });
     plane.arrowhead(tip, Math.atan2(tip.y - tail.y, tip.x - tail.x), colour);
     plane.label(tip, "v", colour);
   }

@@ -20,6 +20,8 @@ export class Plane {
     this.middle = { x: left + width / 2, y: top + height / 2 };
     this.unit = Math.max(Math.min(width, height) / 2 - (box ? 0 : MARGIN), 1) / reach;
     this.rim = 1 / Math.sqrt(c);
+    /** Far quicker to draw than any wider line. */
+    this.hairline = 1 / (sheet.scale * devicePixelRatio);
   }
 
   pixel({ x, y }) {
