@@ -32,6 +32,8 @@ _DRAG = """([element, seconds]) => new Promise((resolve) => {
         requestAnimationFrame(move);
     });
 })"""
+_SHELL = "[data-testid=stApp][data-test-connection-state=CONNECTED]"
+"""Streamlit itself has loaded, and none of our code has run: a lesson's own waits start here."""
 _PATIENCE_MS = 300_000
 
 
@@ -52,10 +54,10 @@ def dragging_rate(page: Page, seconds: float) -> float:
 def measure(page: Page, link: str, slug: str, seconds: float) -> str:
     opened, waits = time.perf_counter(), []
     page.goto(link, wait_until="commit")
-    for sign in (MOVABLE, RESULT):
+    for sign in (_SHELL, MOVABLE, RESULT):
         page.wait_for_selector(sign)
         waits.append(time.perf_counter() - opened)
-    line = f"{TITLES[slug]:<28}{waits[0]:>8.1f}{waits[1]:>10.1f}"
+    line = f"{TITLES[slug]:<28}" + "".join(f"{wait:>10.1f}" for wait in waits)
     if page.locator(".playground").count():
         page.goto(f"{link}&{_BUSIEST.get(slug, '')}")
         line += f"{dragging_rate(page, seconds):>10.0f}"
@@ -64,7 +66,7 @@ def measure(page: Page, link: str, slug: str, seconds: float) -> str:
 
 def main(only: str = "", seconds: float = 4) -> None:
     """`only` lists slugs, with commas. The waits count from the first request to the server."""
-    print(f"{'Lesson':<28}{'Move, s':>8}{'Result, s':>10}{'Frames/s':>10}")
+    print(f"{'Lesson':<28}{'Shell, s':>10}{'Move, s':>10}{'Result, s':>10}{'Frames/s':>10}")
     with chromium() as browser:
         for slug in only.split(",") if only else TITLES:
             with (

@@ -3,7 +3,7 @@
 from dashboard.lessons.canvas_stage import CanvasStage
 from dashboard.lessons.lesson import Lesson, Screen
 
-POINTS = {"a": "0.46,-0.12", "b": "-0.1,0.46"}
+POINTS = {"a": "0.54,-0.14", "b": "-0.12,0.54"}
 
 
 def show(screen: Screen) -> None:

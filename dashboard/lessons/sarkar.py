@@ -47,8 +47,8 @@ def show(screen: Screen) -> None:
     screen.explain(
         "rises" if exact[-1] > exact[0] else "breaks" if "float64" in found["ends"] else "falls",
         "A path cuts each corner by a bounded amount, which longer edges dwarf: at "
-        f"*τ*&nbsp;=&nbsp;{LONGEST:g} the exact distortion is {exact[-1]:.3f}. But each step out costs "
-        f"digits, and a leaf is rounded onto the rim {failures}.",
+        f"*τ*&nbsp;=&nbsp;{LONGEST:g} the exact distortion is {exact[-1]:.3f}. "
+        f"But each step out costs digits, and a leaf is rounded onto the rim {failures}.",
     )
 
 

@@ -92,9 +92,9 @@ def test_a_student_goes_through_the_first_four_lessons(page):
     expect(said(page, "sum")).to_have_text("144.2°")
 
     turn_page(page, "models")
-    expect(said(page, "onSheet")).to_have_text("1.817")
+    expect(said(page, "onSheet")).to_have_text("2.242")
     page.get_by_role("button", name="Point b").press("ArrowUp")
-    expect(said(page, "apart")).not_to_have_text("1.817")
+    expect(said(page, "apart")).not_to_have_text("2.242")
     agree(page, "onSheet", "apart")
     page.get_by_label("exp and log").check()
     x, y = centre(page, "Point v")
