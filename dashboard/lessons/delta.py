@@ -1,6 +1,6 @@
 """Four nodes and their three sums, and what added edges do to δ."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import streamlit as st
@@ -13,7 +13,10 @@ from engine.graphs.graph import Graph
 from engine.graphs.shape.shortcuts import FILLS, with_shortcuts
 
 TREE = tree("tree", [3, 2, 2])
+EDGES = TREE.edges.tolist()
 LETTERS = "ABCD"
+_KEPT = 32
+"""Students' graphs whose results are remembered."""
 
 
 def show(screen: Screen) -> None:
@@ -24,17 +27,22 @@ def show(screen: Screen) -> None:
         raise InputError("four must name four different nodes.")
     if len(ends) % 2:
         raise InputError("edges must name two nodes for each edge.")
-    chosen = zip(ends[::2], ends[1::2], strict=True)
-    graph = with_shortcuts(TREE, chosen, stage.slider("fill", 0, FILLS, 1))
-    edges = TREE.edges.tolist()
-    added = [edge for edge in graph.edges.tolist() if edge not in edges]
-    picture = {"depths": TREE.depths.tolist(), "edges": edges, "added": added}
+    fill = stage.slider("fill", 0, FILLS, 1)
+    graphs = _filled(tuple(ends))
+    picture = {"depths": TREE.depths.tolist(), "edges": EDGES}
 
     if not _course.cache_info().currsize:  # δ's code is compiled first, so show the graph now.
-        stage.show(**picture)
+        stage.show(**picture, graphs=[{"added": _added(graph)} for graph in graphs], measures={})
         _course()
         st.rerun()
-    stage.show(**picture, **_measures(graph, four))
+    # Wherever one drag can lead, of the slider or of a letter, so that the browser never waits.
+    states = [(other, *four) for other in range(FILLS + 1)] + [
+        (fill, *four[:place], node, *four[place + 1 :])
+        for place in range(4)
+        for node in set(range(TREE.nodes)) - set(four)
+    ]
+    measures = {",".join(map(str, state)): _sums(graphs[state[0]], state[1:]) for state in states}
+    stage.show(**picture, graphs=list(map(_measured, graphs)), measures=measures)
 
     course = _course()
     peak = max(course, key=course.__getitem__)
@@ -48,21 +56,38 @@ def show(screen: Screen) -> None:
     )
 
 
+@lru_cache(maxsize=_KEPT)
+def _filled(ends: tuple[int, ...]) -> list[Graph]:
+    """The tree and the student's edges, at each stop of the slider."""
+    chosen = list(zip(ends[::2], ends[1::2], strict=True))
+    return [with_shortcuts(TREE, chosen, fill) for fill in range(FILLS + 1)]
+
+
+def _added(graph: Graph) -> list[list[int]]:
+    return [edge for edge in graph.edges.tolist() if edge not in EDGES]
+
+
 @cache
 def _course() -> dict[int, float]:
-    """δ by the number of random edges, at each stop of the slider."""
+    """δ by the number of random edges."""
+    return {len(found["added"]): found["delta"] for found in map(_measured, _filled(()))}
+
+
+@lru_cache(maxsize=_KEPT * FILLS)
+def _measured(graph: Graph) -> dict[str, Any]:
     from engine.graphs.shape.delta import gromov_delta
 
-    graphs = [with_shortcuts(TREE, fill=fill) for fill in range(FILLS + 1)]
-    return {len(graph.edges) - len(TREE.edges): gromov_delta(graph).lower for graph in graphs}
+    delta = gromov_delta(graph)
+    worst = delta.witness and delta.witness.nodes
+    return {"added": _added(graph), "delta": delta.lower, "worst": worst}
 
 
-def _measures(graph: Graph, four: list[int]) -> dict[str, Any]:
-    from engine.graphs.shape.delta import gromov_delta
+@lru_cache(maxsize=_KEPT * 100)
+def _sums(graph: Graph, four: tuple[int, ...]) -> dict[str, Any]:
     from engine.graphs.shape.searches import Links
     from engine.graphs.shape.witness import PAIRINGS, Witness
 
-    own, delta = Witness.of(Links.of(graph), four), gromov_delta(graph)
+    own = Witness.of(Links.of(graph), four)
     letters = [LETTERS[four.index(node)] for node in own.nodes]
     pairings = [
         {
@@ -72,8 +97,7 @@ def _measures(graph: Graph, four: list[int]) -> dict[str, Any]:
         }
         for pairs, total in zip(PAIRINGS, own.sums, strict=True)
     ]
-    worst = delta.witness and delta.witness.nodes
-    return {"pairings": pairings, "own": own.delta, "delta": delta.lower, "worst": worst}
+    return {"pairings": pairings, "own": own.delta}
 
 
 LESSON = Lesson(

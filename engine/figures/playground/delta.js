@@ -1,4 +1,5 @@
-// Four nodes of a tree with shortcuts. The engine finds every path, sum and δ, also during a drag.
+// Four nodes of a tree with shortcuts. The engine has found the paths, sums and δ for wherever one
+// drag can lead.
 
 import { write } from "../viewer/canvas.js";
 import { bearing, length, polar } from "../viewer/geometry.js";
@@ -10,7 +11,8 @@ const LETTERS = ["A", "B", "C", "D"], LEAF_RADIUS = 0.87, PIN_PIXELS = 27, SNAP_
 const BOW = 0.7;
 
 export class View extends Playground {
-  eager = true;
+  /** The last that the engine gave, which stay until it has answered a jump. */
+  #measures = { pairings: [], own: "…" };
   /** The letter being carried, {place, at}, and the edge being drawn, {node, at}. */
   #carried = null;
   #drawn = null;
@@ -18,13 +20,19 @@ export class View extends Playground {
   constructor(root) {
     super(root);
     root.querySelector(".worst").addEventListener("click", () => {
-      if (this.facts.worst) this.change({ four: this.facts.worst });
+      if (this.#graph.worst) this.change({ four: this.#graph.worst });
       this.settle();
     });
   }
 
+  get #graph() {
+    return this.facts.graphs[this.state.fill];
+  }
+
   paint() {
-    const { theme, sheets: { main }, facts: { depths, added, pairings = [], own = "…", delta = "…" } } = this;
+    const { theme, state: { fill, four }, sheets: { main }, facts: { depths, measures } } = this;
+    this.#measures = measures[[fill, ...four]] ?? this.#measures;
+    const { pairings, own } = this.#measures, { added, delta = "…" } = this.#graph;
     const deepest = Math.max(...depths), count = (depth) => depths.lastIndexOf(depth) - depths.indexOf(depth) + 1;
     this.points = depths.map((depth, node) => onRing((LEAF_RADIUS * depth) / deepest, node - depths.indexOf(depth), count(depth)));
     const inset = PIN_PIXELS + 14, box = { left: inset, top: inset, width: main.width - 2 * inset, height: main.height - 2 * inset };
@@ -39,7 +47,7 @@ export class View extends Playground {
   }
 
   #paintEdges(plane, width) {
-    const { theme, facts: { edges, added } } = this, ends = (edge) => edge.map((node) => this.points[node]);
+    const { theme, facts: { edges } } = this, { added } = this.#graph, ends = (edge) => edge.map((node) => this.points[node]);
     // Many edges are faint hairlines, which hide less.
     const many = added.length > FEW_EDGES;
     plane.lines(added.map(ends), theme.curved, many ? { width: plane.hairline, alpha: 0.35 * width } : { width }, BOW);
@@ -62,7 +70,7 @@ export class View extends Playground {
   #paintNode(plane, node) {
     const { theme } = this, p = this.points[node], drawn = this.#drawn?.node === node ? this.#drawn : null;
     if (drawn?.at) plane.lines([[p, drawn.at]], theme.curved, { width: 2, dash: [5, 4] }, 0);
-    const isEnd = this.facts.added.some((edge) => edge.includes(node)); // A shortcut may only pass over it.
+    const isEnd = this.#graph.added.some((edge) => edge.includes(node)); // A shortcut may only pass over it.
     plane.dot(p, drawn || isEnd ? theme.curved : theme.neutral, drawn ? 9 : 6);
     let at = p;
     const move = (to) => {

@@ -14,10 +14,7 @@ export class Playground {
   paints = 0;
   /** Set by the page. Told the state as text, with a turn that comes back in the page's answer. */
   tell = () => {};
-  /** Whether the page must hear of changes during a drag too, as only it can work out the numbers. */
-  eager = false;
   #turn = 0;
-  #answered = true;
   #untold = false;
   #frame = null;
   #handles = new Map();
@@ -37,9 +34,8 @@ export class Playground {
   /** See canvas_stage.py. An answer to an earlier turn is dropped, and never undoes a later move. */
   show({ turn, state, ranges, facts }) {
     if (turn < this.#turn) return;
-    [this.#turn, this.#answered, this.facts] = [turn, true, facts];
+    [this.#turn, this.facts] = [turn, facts];
     if (!this.#untold) this.state = state;
-    else if (this.eager) this.settle();
     for (const input of this.all("input")) Object.assign(input, ranges[input.name]);
     this.redraw();
   }
@@ -48,11 +44,10 @@ export class Playground {
     if (Object.entries(values).every(([name, value]) => String(value) === String(this.state[name]))) return;
     Object.assign(this.state, values);
     this.#untold = true;
-    if (this.eager && this.#answered) this.settle();
     this.redraw();
   }
 
-  /** Tell the page of any changes. */
+  /** Tell the page of any changes. Never during a drag: its answer costs several frames. */
   settle() {
     if (this.#untold) this.#send(String);
   }
@@ -123,7 +118,7 @@ export class Playground {
   }
 
   #send(written) {
-    [this.#untold, this.#answered] = [false, false];
+    this.#untold = false;
     this.tell({ turn: ++this.#turn, state: Object.fromEntries(Object.entries(this.state).map(([name, value]) => [name, written(value)])) });
   }
 
