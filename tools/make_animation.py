@@ -31,7 +31,7 @@ def film(html: str, epochs: int) -> list[Image.Image]:
         page.set_content(html)
         page.add_style_tag(content=_ONLY_THE_DISKS)
         page.wait_for_function(f"{VIEWER}?.paints")
-        pictures = []
+        pictures: list[Image.Image] = []
         for epoch in np.linspace(0, epochs, PICTURES):
             page.evaluate(_SEEK, epoch)
             pictures.append(Image.open(io.BytesIO(page.screenshot())))

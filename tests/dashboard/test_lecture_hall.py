@@ -21,7 +21,7 @@ def test_presenting_lasts_across_pages_and_the_keys_steer_training(page):
     expect(page.get_by_role("link", name="Runs")).not_to_be_in_viewport()
     page.wait_for_function(f"{VIEWER}.panels[0].surface.scale === 1.5")
 
-    page.keyboard.press("Space")
+    page.keyboard.press("Space")  # The switch was clicked last, and must not take it.
     expect(status).to_contain_text("Paused")
     page.keyboard.press("ArrowLeft")
     page.wait_for_function(f"{VIEWER}.recording.mode === 'hold'")
