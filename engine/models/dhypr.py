@@ -22,7 +22,7 @@ _AUTHORS_SHARE = 1 / 8
 
 
 class BranchLayer(HGCNLayer):
-    def _transform(self, tangent: Features) -> tuple[Tensor, Tensor | None]:
+    def weigh(self, tangent: Features) -> tuple[Tensor, Tensor | None]:
         by_branch, weight = (self._copies, -1), self.dropout(self.linear.weight)
         bias = None if self.linear.bias is None else self.linear.bias.unflatten(1, by_branch)
         if isinstance(tangent, Tensor) and tangent is not self._features:

@@ -43,20 +43,26 @@ class HGCNLayer(nn.Module):
             self.gate = Linear(plan, outputs, 2, bound=(2 * outputs) ** -0.5, bias=True)
 
     def forward(self, tangent: Features, space: Space) -> Tensor:
-        x, bias = self._transform(tangent)
+        return self.aggregate(self.transform(tangent, space), space)
+
+    def transform(self, tangent: Features, space: Space) -> Tensor:
+        x, bias = self.weigh(tangent)
         if self._spec.clip and tangent is self._features:
             # Clipping the shared features would copy them for each run; scaling commutes with W.
             x = space.clip_image(x, lengths_of(tangent), CLIP_RADIUS)
         x = self._clip(x, space)
         if bias is not None:
             x = self._clip(space.translate(x, self._clip(bias, space)), space)
-        return self._clip(self._aggregate(x, space), space)
+        return x
 
-    def _transform(self, tangent: Features) -> tuple[Tensor, Tensor | None]:
+    def aggregate(self, x: Tensor, space: Space) -> Tensor:
+        return self._clip(self._gather(x, space), space)
+
+    def weigh(self, tangent: Features) -> tuple[Tensor, Tensor | None]:
         """W·x, and b."""
         return product(self.dropout(self.linear.weight), tangent), self.linear.bias
 
-    def _aggregate(self, x: Tensor, space: Space) -> Tensor:
+    def _gather(self, x: Tensor, space: Space) -> Tensor:
         edges, gates = self._neighbours, None
         if self.gate is not None:
             as_target, as_source = self.gate(x).split(1, dim=-2)

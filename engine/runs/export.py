@@ -50,18 +50,24 @@ def is_current(graph: Graph, result: RunResult) -> bool:
     return run_id(graph, result.spec) == result.run_id
 
 
-def predictions_table(graph: Graph, result: RunResult) -> Table:
-    """`part`, `true` and `predicted` for each node or held-out pair, at the kept epoch."""
+def restored_network(graph: Graph, result: RunResult) -> Network:
+    """A stack of this one run on the CPU, with the weights of its kept epoch."""
     if not is_current(graph, result):
         raise InputError(
             f"The run {result.run_id} comes from another version of the engine or another graph, "
             "so its split cannot be rebuilt. Train it again for its predictions."
         )
     network = Network(graph, [result.spec], torch.device("cpu")).eval()
+    for name, values in network.state_dict().items():
+        if values.dim():
+            values[0] = torch.tensor(result.weights[name])
+    return network
+
+
+def predictions_table(graph: Graph, result: RunResult) -> Table:
+    """`part`, `true` and `predicted` for each node or held-out pair, at the kept epoch."""
+    network = restored_network(graph, result)
     with torch.no_grad():
-        for name, values in network.state_dict().items():
-            if values.dim():
-                values[0] = torch.tensor(result.weights[name])
         points = torch.tensor(result.points.T).contiguous().unsqueeze(0)
         columns = network.task.predictions(points, network.curvature(), 0)
     names = np.array(graph.names, dtype=object)
