@@ -11,6 +11,7 @@ import typer
 
 from engine.cli.commands.export import export
 from engine.cli.commands.inspect import inspect
+from engine.cli.commands.prepare import prepare
 from engine.cli.commands.runs import runs
 from engine.cli.commands.score import score
 from engine.cli.commands.sweep import sweep
@@ -58,5 +59,6 @@ for command in (
     score,
     runs,
     export,
+    prepare,
 ):
     app.command()(_with_plain_errors(command))
