@@ -1,4 +1,5 @@
 // The frame of a live chart. An axis is {from, to, title}, and may have `log` or a `least` step.
+// One that runs across may have `names` for its whole numbers.
 
 import { rounded, roundStep, stroke, write } from "./canvas.js";
 
@@ -18,7 +19,7 @@ export function drawAxes(surface, theme, across, up) {
   };
   const faint = { alpha: 0.7 };
   for (const tick of ticks(across, Math.min(room / (widest(ticks(across)) + 8), 8))) {
-    write(context, label(tick), x(tick), height - PAD.bottom + 11, theme.text, faint);
+    write(context, across.names?.[tick] ?? label(tick), x(tick), height - PAD.bottom + 11, theme.text, faint);
   }
   for (const tick of ticks(up)) {
     trace([[across.from, tick], [across.to, tick]]);
