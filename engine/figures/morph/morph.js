@@ -8,6 +8,7 @@ import { isThinned } from "../viewer/edges.js";
 import { Graph, unpack } from "../viewer/graph.js";
 import { Look } from "../viewer/look.js";
 import { Panel } from "../viewer/panel.js";
+import { easeStops, unpackStop } from "./easing.js";
 
 export class Morph {
   static #GLIDE_MS = 450;
@@ -75,7 +76,7 @@ export class Morph {
     Object.assign(this, { scene, heldOut: new Set(unpack(scene.task.heldOut)), chart: chartsFor({ ...scene, runs: 1 })[0] });
 
     const before = this.stops, target = stops.findIndex(({ id }) => id === picked);
-    this.stops = stops.map(Morph.#unpacked);
+    this.stops = stops.map(unpackStop);
     if (String(before.map(({ id }) => id)) !== String(stops.map(({ id }) => id))) {
       const from = stops.findIndex(({ c }) => c === before[Math.round(this.position)]?.c);
       [this.position, this.#moved] = [from < 0 ? target : from, false];
@@ -97,13 +98,6 @@ export class Morph {
 
   choose(node) {
     this.panel.lens.glideTo({ node });
-  }
-
-  static #unpacked(stop) {
-    const [picture, errors, masses] = [stop.picture, stop.errors, stop.masses].map(unpack);
-    let size = 1e-9;
-    for (let at = 0; at < picture.length; at += 2) size = Math.max(size, Math.hypot(picture[at], picture[at + 1]));
-    return { ...stop, picture, size, errors, masses };
   }
 
   get #aim() {
@@ -131,17 +125,11 @@ export class Morph {
     this.part("ticks").replaceChildren(...ticks);
   }
 
-  /** Shape, size and √c·size are eased apart, so that c = 0 needs no case and no run swells. */
   #moment() {
     const from = this.stops[Math.floor(this.position)], to = this.stops[Math.ceil(this.position)], t = this.position % 1;
-    const size = from.size ** (1 - t) * to.size ** t, a = ((1 - t) * size) / from.size, b = (t * size) / to.size;
-    const bend = (1 - t) * Math.sqrt(from.curvature) * from.size + t * Math.sqrt(to.curvature) * to.size;
-    const mix = (at) => a * from.picture[at] + b * to.picture[at], nearest = t < 0.5 ? from : to;
-    return {
-      frame: t ? { ...nearest, remarks: [`Eased between the runs at ${from.label} and ${to.label}`] } : nearest,
-      curvature: (bend / size) ** 2,
-      position: (node) => ({ x: mix(2 * node), y: mix(2 * node + 1) }),
-    };
+    const nearest = t < 0.5 ? from : to;
+    const frame = t ? { ...nearest, remarks: [`Eased between the runs at ${from.label} and ${to.label}`] } : nearest;
+    return { frame, ...easeStops(from, to, t) };
   }
 
   #paint(now) {

@@ -32,7 +32,7 @@ def slider(runs: Sequence[RunProgress], pick: Pick) -> dict[str, Any] | None:
     pictures = aligned([r.frames[-1].picture for r in shown], [not _diverged(r) for r in shown])
     skipped = [curvature_label(r.spec.curvature) for r in line if _diverged(r) and r is not picked]
     return {
-        "stops": [_stop(*pair, skipped) for pair in zip(shown, pictures, strict=True)],
+        "stops": [stop_at(*pair, skipped) for pair in zip(shown, pictures, strict=True)],
         "picked": picked.run_id,
     }
 
@@ -45,7 +45,7 @@ def _diverged(run: RunProgress) -> bool:
     return run.result is not None and run.result.status == "diverged"
 
 
-def _stop(run: RunProgress, picture: Picture, skipped: list[str]) -> dict[str, Any]:
+def stop_at(run: RunProgress, picture: Picture, skipped: Sequence[str] = ()) -> dict[str, Any]:
     spec, frame, result, remarks = run.spec, run.frames[-1], run.result, []
     known = {name: frame.fit.scores[name] for name in TASKS[spec.task].metrics}
     scores = (f"{METRICS[name].label} {number(v)}" for name, v in known.items() if v is not None)
