@@ -12,6 +12,11 @@ TITLES: dict[str, str] = {
     "sarkar": "Trees fit",
     "delta": "How tree-like?",
     # The networks.
+    "layers": "Inside a layer",
+    "dimension": "Tree against grid",
+    "alignment": "The task decides",
+    "crowding": "Too much curvature",
+    "direction": "Direction",
 }
 """By slug, which is the lesson's name in the URL and the name of its file in this folder."""
 
