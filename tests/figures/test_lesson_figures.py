@@ -63,7 +63,7 @@ def test_an_aggregation_is_drawn_from_each_neighbour_and_written_in_their_number
         (lambda dim: 0.02 + 0.2 / dim, "narrows", "curved leads by **0.100** in the plane"),
         (lambda dim: 0.02 + 0.01 * dim, "widens", "these runs do not"),
         (lambda dim: 0.05, "stays", "these runs do not"),
-        (lambda dim: 0.2 / dim, "turns", "flat leads by **0.007** in 16"),
+        (lambda dim: 0.16 / dim, "turns", "flat leads by **0.010** in 16"),
         (lambda dim: 0.02 - 0.02 / dim, "narrows", "these runs do not"),
     ],
 )

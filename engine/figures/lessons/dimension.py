@@ -41,7 +41,7 @@ def explanation(runs: Runs, graph: str, dim: int) -> Explanation:
 
     def stresses(name: str, dim: int) -> tuple[float, float]:
         curved, flat = (curves[name].where(dim=dim, curvature=c).points[0].test for c in _SPACES)
-        return curved or 0, flat or 0
+        return round(curved or 0, 3), round(flat or 0, 3)  # As shown, so that the sums add up.
 
     def lead(name: str, dim: int) -> str:
         curved, flat = stresses(name, dim)
@@ -61,7 +61,7 @@ def explanation(runs: Runs, graph: str, dim: int) -> Explanation:
         f"{lead('grid', high)} in {high}. "
         "The error is stress: the mean squared relative error in distance."
     )
-    curved, flat = (round(stress, 3) for stress in stresses(graph, dim))
+    curved, flat = stresses(graph, dim)
     formula = (
         rf"\begin{{gathered}}\text{{gap}}_{{\text{{{graph}}},\,{dim}}} = "
         r"\text{flat} - \text{curved} \\ "
