@@ -42,8 +42,9 @@ def write_graph(nodes: int) -> None:
     Path(FILE).write_text("source,target\n" + "".join(f"n{a},n{b}\n" for a, b in edges))
 
 
-def command(*words: str) -> None:
-    subprocess.run([sys.executable, "-m", "engine.cli", *words], capture_output=True, check=True)
+def command(*words: str) -> bytes:
+    whole = [sys.executable, "-m", "engine.cli", *words]
+    return subprocess.run(whole, capture_output=True, check=True).stdout
 
 
 def in_python() -> Steps:

@@ -18,6 +18,7 @@ page = st.navigation(
         st.Page("views/train.py", title="Train"),
         st.Page("views/sweep.py", title="Sweep"),
         st.Page("views/graph.py", title="Graph"),
+        st.Page("views/findings.py", title="Findings"),
         st.Page("views/learn.py", title="Learn"),
         st.Page("views/runs.py", title="Runs"),
     ],

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from engine.runs.job import Job
     from engine.runs.theory import theory_scores
     from engine.spec import RunSpec
+    from engine.studies.findings.reproduce import reproduce
     from engine.studies.verdict import verdict
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "inspect_graph",
     "load_graph",
     "replay_html",
+    "reproduce",
     "score",
     "sweep",
     "sweep_figure",
@@ -61,6 +63,7 @@ _HOMES = {
     "inspect_graph": "graphs.shape.profile",
     "load_graph": "graphs.loading",
     "replay_html": "figures.viewer.replay",
+    "reproduce": "studies.findings.reproduce",
     "score": "analysis.scoring",
     "sweep": "runs.api",
     "sweep_figure": "figures.sweep_views",

@@ -87,6 +87,7 @@ METRICS = {
     "average_distortion": Metric(
         "Average distortion", "↓", "Mean relative error of distances, after one rescaling."
     ),
+    "delta": Metric("Gromov δ", "↓", "How far the graph is from a tree, which has 0."),
     "map": Metric("Neighbour mAP", "↑", "How far each node's nearest points are its neighbours."),
     "mean_rank": Metric(
         "Neighbour mean rank", "↓", "A neighbour's rank among non-neighbours; 1 is perfect."

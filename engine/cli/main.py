@@ -12,6 +12,7 @@ import typer
 from engine.cli.commands.export import export
 from engine.cli.commands.inspect import inspect
 from engine.cli.commands.prepare import prepare
+from engine.cli.commands.reproduce import reproduce
 from engine.cli.commands.runs import runs
 from engine.cli.commands.score import score
 from engine.cli.commands.sweep import sweep
@@ -56,6 +57,7 @@ for command in (
     train,
     sweep,
     verdict,
+    reproduce,
     score,
     runs,
     export,

@@ -3,6 +3,7 @@
 from rich.console import Console
 from rich.table import Column, Table
 
+from engine.cli.console import plain_console
 from engine.figures import census_wording
 from engine.figures import profile_wording as wording
 from engine.graphs.graph import Graph
@@ -21,7 +22,7 @@ def inspect_aloud(graph: Graph, budget: Budget) -> Profile:
 
 
 def print_profile(profile: Profile) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)  # Node names stay text.
+    console = plain_console()
     table = Table(profile.graph.name, "", "", box=None)
     for fact in wording.facts(profile):
         table.add_row(*fact)

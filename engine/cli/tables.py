@@ -2,10 +2,10 @@
 
 import sys
 
-from rich.console import Console
 from rich.table import Table
 
 from engine.analysis.metrics import METRICS, OF_THE_THEORY
+from engine.cli.console import plain_console
 from engine.figures import theory_wording as words
 from engine.figures.wording import curve_rows, curve_summary, describe, number, task_remarks
 from engine.graphs.graph import Graph
@@ -21,7 +21,7 @@ def print_remarks(graph: Graph, spec: RunSpec) -> None:
 
 
 def print_run(result: RunResult) -> None:
-    console = _console()
+    console = plain_console()
     source = "from the store" if result.cached else f"{result.train_seconds:.1f} s"
     console.print(f"{describe(result.spec)} on {result.graph_name}: {result.status}")
     console.print(
@@ -44,7 +44,7 @@ def print_run(result: RunResult) -> None:
 
 
 def print_theory(graph: Graph, theory: Theory) -> None:
-    console, table = _console(), Table("Theory", "Worst pair", "Robust", box=None)
+    console, table = plain_console(), Table("Theory", "Worst pair", "Robust", box=None)
     for name in OF_THE_THEORY:
         if name in theory.scores:
             table.add_row(METRICS[name].label, *words.figure_texts(theory, name))
@@ -61,10 +61,6 @@ def print_sweep(result: SweepResult) -> None:
     table = Table(*rows[0], box=None)
     for row in rows:
         table.add_row(*row.values())
-    console = _console()
+    console = plain_console()
     console.print(table)
     console.print(curve_summary(curve))
-
-
-def _console() -> Console:
-    return Console(markup=False, highlight=False, emoji=False)  # File names stay text.

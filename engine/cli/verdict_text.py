@@ -3,6 +3,7 @@
 from rich.console import Console
 from rich.table import Table
 
+from engine.cli.console import plain_console
 from engine.figures import profile_wording, verdict_evidence
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
@@ -15,7 +16,7 @@ def verdict_aloud(
     graph: Graph, spec: RunSpec, seconds: float, device: str, *, to_stderr: bool
 ) -> Verdict:
     """What needs no training is printed at once."""
-    console, status = _console(stderr=to_stderr), Console(stderr=True).status("Measuring δ")
+    console, status = plain_console(stderr=to_stderr), Console(stderr=True).status("Measuring δ")
 
     def print_first_look(look: Verdict) -> None:
         status.stop()
@@ -37,7 +38,7 @@ def verdict_aloud(
 
 
 def print_verdict(found: Verdict) -> None:
-    console = _console()
+    console = plain_console()
     console.print(found.sentence, style="bold", end="\n\n")
     for comparison in found.comparisons:
         if comparison is not found.deciding:
@@ -53,7 +54,3 @@ def _table(rows: verdict_evidence.Rows) -> Table:
     for row in rows:
         table.add_row(*row.values())
     return table
-
-
-def _console(*, stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)

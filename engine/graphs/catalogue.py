@@ -7,7 +7,7 @@ from engine.errors import InputError
 from engine.graphs.datasets.entries import CATALOGUE
 from engine.graphs.datasets.files import files_of
 from engine.graphs.download_bar import bar_on_stderr
-from engine.graphs.downloads import OnProgress, Unavailable, fetch
+from engine.graphs.downloads import DataFile, OnProgress, Unavailable, fetch
 from engine.graphs.graph import Graph
 
 _RETRY_SECONDS = 600
@@ -56,6 +56,13 @@ def load_named(name: str, on_progress: OnProgress | None = None) -> Graph:
         except Unavailable as error:
             remark = f"The graph was loaded without its features. {error}"
     return _build(key, sizes, tuple(paths.items()), remark)
+
+
+def missing_files(name: str, *, with_features: bool) -> list[DataFile]:
+    """What loading the graph would have to download."""
+    needed, optional = files_of(CATALOGUE[parse_name(name)[0]].folder)
+    wanted = needed | optional if with_features else needed
+    return [file for file in wanted.values() if file.find() is None]
 
 
 @lru_cache(maxsize=8)

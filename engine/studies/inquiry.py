@@ -1,6 +1,5 @@
 """A verdict's training, in a background thread and within a time budget."""
 
-import threading
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +7,7 @@ from dataclasses import replace
 from engine.errors import InputError
 from engine.graphs.graph import Graph
 from engine.results import RunResult
-from engine.runs.controls import Controls
+from engine.runs.errand import Errand
 from engine.runs.job import Job, Watching
 from engine.runs.store import Store
 from engine.runs.sweeps import SWEEP_FRAMES
@@ -20,14 +19,13 @@ from engine.training.device import choose_device
 from engine.training.resolve import resolve
 
 DEFAULT_SECONDS = 120.0
-_POLL_SECONDS = 0.02
 
 
 class _CutShortError(Exception):
     """Ends the contest from inside its training."""
 
 
-class Inquiry:
+class Inquiry(Errand):
     """Building one checks everything and starts nothing. Time spent in a pause does not count."""
 
     def __init__(
@@ -39,6 +37,7 @@ class Inquiry:
         device: str = "auto",
         store: Store | None = None,
     ) -> None:
+        super().__init__()
         if not seconds > 0:
             raise InputError(f"The time budget must be more than 0 seconds, not {seconds:g}.")
         choose_device(device)
@@ -46,30 +45,13 @@ class Inquiry:
         self.graph, self.seconds, self._device, self._store = graph, seconds, device, store
         self.verdict = Verdict(graph, spec)
         """As the runs so far have it."""
-        self.stage, self.controls = "Waiting", Controls()
-        self.error: Exception | None = None
-        self._thread = threading.Thread(target=self._work, name="hyperlens-verdict", daemon=True)
-        self._ended = threading.Event()
-        self.seconds_spent, self._last_tick = 0.0, 0.0
+        self.stage, self.seconds_spent, self._last_tick = "Waiting", 0.0, 0.0
 
-    @property
-    def ended(self) -> bool:
-        return self._ended.is_set()
-
-    def start(self) -> "Inquiry":
-        if self._thread.ident is None:
-            self._last_tick = time.monotonic()
-            self._thread.start()
-        return self
-
-    def discard(self) -> None:
-        self.controls.stop()
-
-    def wait(self, seconds: float | None = None) -> bool:
-        """Whether it has ended by then."""
-        return self.start()._ended.wait(seconds)
+    def _resumed(self) -> None:
+        self._last_tick = time.monotonic()
 
     def _work(self) -> None:
+        self._resumed()
         try:
             for comparison in comparisons(self.graph, self.verdict.spec, self._train):
                 self.verdict = self.verdict.including(comparison)
@@ -77,11 +59,8 @@ class Inquiry:
             self.verdict = replace(self.verdict, unfinished=str(cut))
         except InputError as error:  # Such as too little memory for the high dimension.
             self.verdict = self.verdict.remarking(f"It could go no further. {error}")
-        except Exception as error:  # Handed to whoever watches; a thread has nobody to raise it to.
-            self.error = error
         finally:
             self.verdict = replace(self.verdict, seconds=self._tick())
-            self._ended.set()
 
     def _train(self, stage: str, specs: Sequence[RunSpec]) -> list[RunResult]:
         self.stage, began = stage, self.seconds_spent
@@ -92,18 +71,10 @@ class Inquiry:
             store=self._store,
             watching=Watching(SWEEP_FRAMES),
         )
-        while not job.ended:
-            if self.controls.stopped or self._tick() >= self.seconds:
-                job.discard()
-                spent, done = self.seconds_spent - began, job.fraction_done
-                takes = f", which takes about {spent / done:,.0f} s" if done and spent > 1 else ""
-                raise _CutShortError(f"“{stage}”{takes}")
-            job.start()
-            self.controls.rest(_POLL_SECONDS)
-            if self.controls.paused:
-                self.controls.await_turn(before_pause=job.controls.pause)
-                self._last_tick = time.monotonic()
-                job.controls.resume()
+        if not self._see_through(job, lambda: self._tick() < self.seconds):
+            spent, done = self.seconds_spent - began, job.fraction_done
+            takes = f", which takes about {spent / done:,.0f} s" if done and spent > 1 else ""
+            raise _CutShortError(f"“{stage}”{takes}")
         results = {result.spec: result for result in job.wait()}
         if job.store_problem:
             self.verdict = self.verdict.remarking(job.store_problem)

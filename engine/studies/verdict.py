@@ -14,7 +14,7 @@ from engine.studies.finding import Verdict
 from engine.studies.inquiry import DEFAULT_SECONDS, Inquiry
 from engine.tasks.regression import NodeSplit
 
-_SECONDS_FOR_DELTA, _REPORT_SECONDS = 3.0, 0.2
+_SECONDS_FOR_DELTA = 3.0
 
 
 def verdict(
@@ -36,13 +36,7 @@ def verdict(
     profile = inspect_graph(graph, Budget(min(_SECONDS_FOR_DELTA, seconds)))
     inquiry.verdict = inquiry.verdict.after(profile, target_alignment(graph, spec))
     on_first_look(inquiry.verdict)
-    try:
-        while not inquiry.wait(_REPORT_SECONDS):
-            on_progress(inquiry)
-    finally:
-        inquiry.discard()
-    if inquiry.error:
-        raise inquiry.error
+    inquiry.finish(lambda: on_progress(inquiry))
     return inquiry.verdict
 
 

@@ -24,6 +24,12 @@ _AS_WRITTEN = [
 ]  # fmt: skip
 
 
+def dims_of(task: str, graph: str, model: str) -> list[int]:
+    """Those that the preset has a setting for: the model's own, and then its sibling's."""
+    models = (model, model.removesuffix("-flat"))
+    return [d for own in models for t, g, m, d in ROWS if (t, g, m) == (task, graph, own)]
+
+
 def _row(graph: Graph, spec: RunSpec) -> dict[str, str] | None:
     """A flat twin that the authors never ran borrows its sibling's."""
     key, models = graph.name.partition(":")[0], (spec.model, spec.model.removesuffix("-flat"))

@@ -164,7 +164,7 @@ def test_an_address_where_no_scheduler_answers_is_named(small_tree, monkeypatch,
             sweep(small_tree, scheduler=address)
 
 
-def test_without_dask_the_extra_is_named(small_tree, monkeypatch):
+def test_without_dask_the_package_is_named(small_tree, monkeypatch):
     monkeypatch.setattr(job_plan, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"hyperlens\[dask\]"):
+    with pytest.raises(InputError, match=r"pip install .dask\[distributed\]"):
         sweep(small_tree, scheduler="tcp://127.0.0.1:1")

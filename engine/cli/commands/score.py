@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from rich.console import Console
 from rich.table import Table
 from typer import Argument, Option
 
 from engine.analysis.metrics import METRICS
 from engine.cli.commands.export import Colour, Labels
+from engine.cli.console import plain_console
 from engine.cli.graph_source import GraphSource, reads_graph
 from engine.cli.options import AsJson, check_destination
 from engine.errors import InputError
@@ -51,4 +51,4 @@ def score(
     table = Table("Against the graph", "", box=None)
     for name, value in scored.scores.items():
         table.add_row(METRICS[name].label, "–" if value is None else f"{value:.4g}")
-    Console(markup=False, highlight=False, emoji=False).print(scored.description, table)
+    plain_console().print(scored.description, table)

@@ -1,0 +1,1 @@
+"""The papers' experiments and claims as data, and what it takes to run and judge them."""
