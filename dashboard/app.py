@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from dashboard.widgets.choices import note_visit
 from dashboard.widgets.presentation import presentation_switch
 from dashboard.widgets.starting import start_engine
 
@@ -24,6 +25,7 @@ page = st.navigation(
     ],
     position="top",
 )
+note_visit(page.title.lower())
 presentation_switch()
 
 if page.title not in ("Graph", "Learn"):  # These start it only when they need it.

@@ -62,7 +62,7 @@ def test_a_run_is_exported_by_the_files_ending_and_scored_again(tmp_path, monkey
     assert "Neighbour mAP" in run("score karate a.csv --curvature 1").stdout
 
     for command, cause in [
-        (f"export {result.run_id} a.html", "coordinates.csv"),
+        (f"export {result.run_id} a.docx", "coordinates.csv"),
         (f"export {result.run_id} fit.svg --what roc", "no roc"),
         (f"export {result.run_id} no/a.csv", "cannot be written"),
         ("export nothing a.csv", "has no run"),

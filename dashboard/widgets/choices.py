@@ -21,6 +21,12 @@ def linked_choices() -> dict[str, str]:
     return {k: v for k, v in st.query_params.to_dict().items() if k not in _KEPT_BY_STREAMLIT}
 
 
+def note_visit(page: str) -> None:
+    """Call it as a page starts to load, since the viewer may turn back before it has `Choices`."""
+    if st.session_state.get("page") != page:
+        st.session_state["page"] = None
+
+
 class Choices:
     """Text values by name. Only those that differ from the page's defaults are kept.
 
