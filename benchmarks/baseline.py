@@ -21,9 +21,9 @@ from engine.spec import RunSpec
 from engine.tasks.classification import ClassSplit
 from engine.tasks.edge_split import EdgeSplit
 from engine.tasks.node_classes import classes_of
+from engine.tasks.node_split import NodeSplit
 from engine.tasks.pair_split import PairSplit
-from engine.tasks.regression import NodeSplit
-from engine.tasks.task import Part
+from engine.tasks.splits import Part
 
 
 class PlainHGCN(nn.Module):

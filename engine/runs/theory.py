@@ -18,7 +18,7 @@ from engine.models import MODELS
 from engine.models.ball_head import FLAT_BALL_GAIN
 from engine.results import RunResult, Scores
 from engine.runs.curves import CONDITIONS, place_of
-from engine.tasks.regression import NodeSplit
+from engine.tasks.node_split import NodeSplit
 
 _HEAD_WEIGHTS = "task.head.linear.weight"
 """Only a `LinearReadout` has them."""

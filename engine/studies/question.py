@@ -8,8 +8,8 @@ from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.spec import RunSpec
 from engine.tasks.node_classes import classes_of
-from engine.tasks.regression import targets_of
-from engine.tasks.task import Part
+from engine.tasks.node_split import targets_of
+from engine.tasks.splits import Part
 from engine.training.resolve import USUAL_SOURCES, resolve
 
 SEEDS, MORE_SEEDS = (3, 5), (10, 20)

@@ -12,7 +12,7 @@ from engine.graphs.shape.profile import inspect_graph
 from engine.spec import RunSpec
 from engine.studies.finding import Verdict
 from engine.studies.inquiry import DEFAULT_SECONDS, Inquiry
-from engine.tasks.regression import NodeSplit
+from engine.tasks.node_split import NodeSplit
 
 _SECONDS_FOR_DELTA = 3.0
 

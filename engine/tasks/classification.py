@@ -14,17 +14,8 @@ from engine.graphs.graph import NO_CLASS, Graph
 from engine.models.encoder import Encoder
 from engine.spec import RunSpec
 from engine.tasks.own_split import own_split
-from engine.tasks.task import (
-    Columns,
-    Glance,
-    Part,
-    Report,
-    Streams,
-    Task,
-    part_names,
-    random_split,
-    split_by_class,
-)
+from engine.tasks.splits import NO_PART, Part, Streams, part_names, random_split, split_by_class
+from engine.tasks.task import Columns, Glance, Report, Task
 
 
 class Classes(NamedTuple):
@@ -48,7 +39,7 @@ class ClassSplit:
         self.targets, self._classes = classes.of_examples.copy(), len(classes.names)
         if spec.control:
             self.targets[labelled] = shuffler.permutation(self.targets[labelled])
-        self.parts = np.full(len(self.targets), len(Part), dtype=np.uint8)
+        self.parts = np.full(len(self.targets), NO_PART, dtype=np.uint8)
         if spec.label_rate or spec.labels_per_class:
             by_rate = np.maximum(spec.label_rate * classes.sizes, 1).round().astype(int)
             each = by_rate if spec.label_rate else spec.labels_per_class

@@ -15,19 +15,10 @@ from engine.graphs.distances import unit_of
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
 from engine.spec import RunSpec
-from engine.tasks.pair_split import Pairs, PairSplit
+from engine.tasks.pair_split import PairSplit, PairTargets
 from engine.tasks.pair_stress import PairStress
-from engine.tasks.task import (
-    MIN_EXAMPLES,
-    Columns,
-    Glance,
-    Part,
-    Report,
-    Task,
-    mean_by_node,
-    part_names,
-    stacked,
-)
+from engine.tasks.splits import MIN_EXAMPLES, Part, part_names
+from engine.tasks.task import Columns, Glance, Report, Task, mean_by_node, stacked
 
 _VALUES_AT_ONCE = 2**19
 
@@ -135,18 +126,20 @@ class DistancePrediction(Task):
             self._glance_at(test, points, space, run),
         )
 
-    def _predict(self, pairs: Pairs, points: Tensor, space: Space, run: int) -> NDArray[np.float64]:
+    def _predict(
+        self, pairs: PairTargets, points: Tensor, space: Space, run: int
+    ) -> NDArray[np.float64]:
         slope, intercept = self.distance_head(run)
         return slope * _distances_of(pairs, points[run], space.of_run(run)) + intercept
 
-    def _glance_at(self, pairs: Pairs, points: Tensor, space: Space, run: int) -> Glance:
+    def _glance_at(self, pairs: PairTargets, points: Tensor, space: Space, run: int) -> Glance:
         predicted = self._predict(pairs, points, space, run)
         errors = np.abs(predicted - pairs.true)
         node_errors = mean_by_node(pairs.first, pairs.second, errors, self.graph.nodes)
         return Glance(fit_of(pairs.true, predicted), node_errors)
 
 
-def _distances_of(pairs: Pairs, points: Tensor, space: Space) -> NDArray[np.float64]:
+def _distances_of(pairs: PairTargets, points: Tensor, space: Space) -> NDArray[np.float64]:
     """By one product with the second ends where those are few, and else pair by pair."""
     points, first, second = points.cpu(), *map(torch.from_numpy, (pairs.first, pairs.second))
     (dim, nodes), is_end = points.shape, np.bincount(pairs.second) > 0

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.graphs.folds import Fold
 from engine.graphs.graph import Graph
-from engine.tasks.task import Streams
+from engine.tasks.splits import Streams
 
 Pairs = NDArray[np.int64]
 """`(pairs, 2)`: an arc's tail first, or else the lesser node."""

@@ -17,7 +17,7 @@ from engine.tasks.edge_split import Pairs, is_one_way
 from engine.tasks.listed_pairs import ListedPairs
 from engine.tasks.masses import DegreeMass, PointMass, attraction
 from engine.tasks.negatives import Negatives
-from engine.tasks.task import Streams
+from engine.tasks.splits import Streams
 
 FERMI_DIRAC_RADIUS = 2.0
 """The d² at which an edge is as likely as not. The temperature is 1."""

@@ -25,17 +25,8 @@ from engine.tasks.edge_split import (
     is_one_way,
 )
 from engine.tasks.link_loss import LinkLoss, pair_log_odds
-from engine.tasks.task import (
-    Columns,
-    Glance,
-    Part,
-    Report,
-    Streams,
-    Task,
-    mean_by_node,
-    part_names,
-    stacked,
-)
+from engine.tasks.splits import Part, Streams, part_names
+from engine.tasks.task import Columns, Glance, Report, Task, mean_by_node, stacked
 
 _CUT_APART = 0.5
 

@@ -13,7 +13,7 @@ from engine.models.encoder import Encoder
 from engine.spec import RunSpec
 from engine.tasks.classification import Classes, Classification
 from engine.tasks.own_split import check_own_split, own_split_remarks
-from engine.tasks.task import MIN_EXAMPLES
+from engine.tasks.splits import MIN_EXAMPLES
 
 MAX_CLASSES = 100
 

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InputError
+from engine.graphs.attributes import PART_NAMES
 from engine.graphs.graph import Graph
-from engine.tasks.task import Part
+from engine.tasks.splits import Part
 
 _VAL_PER_CENT = 15
 
@@ -23,7 +24,7 @@ def own_split(parts: NDArray[np.uint8], random: np.random.Generator) -> NDArray[
 def check_own_split(graph: Graph, known: NDArray[np.bool_], target: str) -> None:
     if graph.split is None:
         return
-    train, _, test, _ = np.bincount(graph.split[known], minlength=len(Part) + 1)
+    train, _, test, _ = np.bincount(graph.split[known], minlength=len(PART_NAMES))
     if train < 2 or not test:
         raise InputError(
             f"A split needs two training nodes and a test node that have a {target}; that of "

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from engine.graphs.distances import Distances, all_distances, distances_from, some_linked_nodes
 from engine.graphs.graph import Graph
-from engine.tasks.task import Part, Streams, random_split
+from engine.tasks.splits import NO_PART, Part, Streams, random_split
 
 _GLANCE_PAIRS = 5000
 
 
 @dataclass(frozen=True)
-class Pairs:
+class PairTargets:
     first: NDArray[np.int64]
     second: NDArray[np.int64]
     true: Distances
@@ -34,19 +34,19 @@ class PairSplit:
         random, shuffler, *_ = Streams.of(seed)
         if sources:
             self.order, self.targets = _to_sources(graph, sources)
-            of_nodes = np.full(graph.nodes, len(Part), dtype=np.uint8)
+            of_nodes = np.full(graph.nodes, NO_PART, dtype=np.uint8)
             of_nodes[-sources:] = random_split(sources, random)
             self.parts = np.minimum.outer(of_nodes, of_nodes[-sources:])
-            self.parts[self.targets == 0] = len(Part)
+            self.parts[self.targets == 0] = NO_PART
         else:
             self.order, self.targets = np.arange(graph.nodes), np.triu(all_distances(graph))
-            self.parts = np.full(self.targets.shape, len(Part), dtype=np.uint8)
+            self.parts = np.full(self.targets.shape, NO_PART, dtype=np.uint8)
             self.parts[self.targets > 0] = random_split(int((self.targets > 0).sum()), random)
         if control:
             self.targets, connected = self.targets.copy(), self.targets > 0
             self.targets[connected] = shuffler.permutation(self.targets[connected])
 
-    def pairs(self, part: Part, most: int | None = None) -> Pairs:
+    def pairs(self, part: Part, most: int | None = None) -> PairTargets:
         """The part's pairs; past `most`, every so many of them."""
         places = np.flatnonzero(self.parts == part)
         nodes, columns = self.parts.shape
@@ -57,10 +57,12 @@ class PairSplit:
             picked = np.arange(0, len(places), step)
             places = places[np.minimum(picked + jitter[: len(picked)], len(places) - 1)]
         row, column = np.divmod(places, columns)
-        return Pairs(self.order[row], self.order[column - columns], self.targets.ravel()[places])
+        return PairTargets(
+            self.order[row], self.order[column - columns], self.targets.ravel()[places]
+        )
 
     @cached_property
-    def glanced(self) -> Pairs:
+    def glanced(self) -> PairTargets:
         return self.pairs(Part.VAL, most=_GLANCE_PAIRS)
 
 

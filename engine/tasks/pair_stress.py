@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.geometry.space import Space
-from engine.tasks.task import Part
+from engine.tasks.splits import Part
 
 Table = tuple[np.ndarray, NDArray[np.uint8]]
 """Targets, 0 where there is no pair, and each pair's `Part`: the upper triangle's last columns."""

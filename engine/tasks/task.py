@@ -2,34 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from engine.errors import InputError
 from engine.geometry.space import Space
-from engine.graphs.attributes import PART_NAMES
 from engine.graphs.graph import Graph
 from engine.models.encoder import Encoder
 from engine.results import Evaluation
 from engine.spec import RunSpec
-
-MIN_EXAMPLES = 7
-"""The fewest of which 15% is a whole example."""
-VAL_NODES = 500
+from engine.tasks.splits import MIN_EXAMPLES
 
 Columns = dict[str, np.ndarray]
 """A table. The columns `node`, `source` and `target` hold node numbers."""
-
-
-class Part(IntEnum):
-    TRAIN = 0
-    VAL = 1
-    TEST = 2
 
 
 @dataclass(frozen=True)
@@ -144,44 +133,6 @@ class Task(nn.Module):
     def predictions(self, points: Tensor, space: Space, run: int) -> Columns:
         """A row for each node or arc; of pairs, only for those held out."""
         raise NotImplementedError
-
-
-class Streams(NamedTuple):
-    """A seed's independent generators, so that no use of one moves another."""
-
-    split: np.random.Generator
-    control: np.random.Generator
-    noise: np.random.Generator
-    held_out_negatives: np.random.Generator
-    training_negatives: np.random.Generator
-    training_sample: np.random.Generator
-
-    @classmethod
-    def of(cls, seed: int) -> "Streams":
-        return cls(*np.random.default_rng(seed).spawn(len(cls._fields)))
-
-
-def random_split(count: int, random: np.random.Generator) -> NDArray[np.uint8]:
-    """Each example's `Part`, 70/15/15."""
-    held_out = count * 15 // 100
-    sizes = [count - 2 * held_out, held_out, held_out]
-    return random.permutation(np.repeat(np.array(list(Part), dtype=np.uint8), sizes))
-
-
-def split_by_class(
-    classes: NDArray[np.int64], each: ArrayLike, random: np.random.Generator
-) -> NDArray[np.uint8]:
-    """Each example's `Part`: `each` of every class train, 500 validate and the rest test."""
-    parts = np.full(len(classes), Part.TEST, dtype=np.uint8)
-    for label, count in np.broadcast(np.unique(classes), each):
-        parts[random.choice(np.flatnonzero(classes == label), count, replace=False)] = Part.TRAIN
-    rest = np.flatnonzero(parts == Part.TEST)
-    parts[random.choice(rest, min(VAL_NODES, len(rest) // 2), replace=False)] = Part.VAL
-    return parts
-
-
-def part_names(parts: np.ndarray) -> NDArray[np.object_]:
-    return np.array(PART_NAMES, dtype=object)[parts]
 
 
 def stacked(*tables: Columns) -> Columns:

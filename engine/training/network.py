@@ -16,7 +16,7 @@ from engine.spec import RunSpec
 from engine.tasks import TASKS
 from engine.tasks.link_loss import LinkLoss, trains_on_links
 from engine.tasks.links import LinkPrediction
-from engine.tasks.task import Streams
+from engine.tasks.splits import Streams
 
 _FIRST_LEARNED_CURVATURE = 1.0
 

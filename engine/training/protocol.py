@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
-from engine.tasks.regression import TRAIN_PER_DEPTH, is_wide_tree
+from engine.tasks.node_split import TRAIN_PER_DEPTH, is_wide_tree
 
 _FEW_LABELS = ("cora", "citeseer", "pubmed", "cora-ml", "citeseer-directed")
 _CLASSED_BY_DEPTH = ("tree", "wide-tree", "tree1111")

@@ -7,7 +7,7 @@ from typing import Any
 from engine.graphs.graph import Graph
 from engine.models.branches import highest_order
 from engine.spec import RunSpec
-from engine.tasks.regression import has_few_labels
+from engine.tasks.node_split import has_few_labels
 from engine.training.protocol import protocol
 
 _SEARCHED = json.loads(resources.files("engine.training").joinpath("tuned.json").read_text("utf-8"))

@@ -7,7 +7,7 @@ from engine import Graph, InputError, RunSpec, load_graph, train
 from engine.models import MODELS
 from engine.tasks.classification import ClassSplit
 from engine.tasks.node_classes import classes_of
-from engine.tasks.task import Part
+from engine.tasks.splits import Part
 from engine.training.resolve import resolve
 from tests.helpers import network_of, plain, trained
 

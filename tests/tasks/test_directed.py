@@ -10,7 +10,7 @@ from engine.tasks.classification import ClassSplit
 from engine.tasks.edge_split import EdgeSplit
 from engine.tasks.negatives import Negatives
 from engine.tasks.node_classes import classes_of
-from engine.tasks.task import Part
+from engine.tasks.splits import Part
 from engine.training.resolve import resolve
 from tests.helpers import network_of, plain, trained
 

@@ -9,7 +9,7 @@ from sklearn import metrics
 from engine import Graph, InputError, RunSpec, load_graph, train
 from engine.graphs.distances import all_distances
 from engine.tasks.pair_split import PairSplit
-from engine.tasks.task import Part
+from engine.tasks.splits import Part
 from engine.training.resolve import resolve
 from tests.helpers import plain, trained
 

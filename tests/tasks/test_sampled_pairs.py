@@ -10,7 +10,7 @@ from engine.geometry.space import Space
 from engine.graphs.distances import distances_from
 from engine.tasks import pair_stress
 from engine.tasks.pair_split import PairSplit
-from engine.tasks.task import Part
+from engine.tasks.splits import Part
 from engine.training.resolve import resolve
 from tests.helpers import network_of, plain
 

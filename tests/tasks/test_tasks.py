@@ -5,9 +5,9 @@ from scipy.spatial.distance import cdist
 
 from engine import Graph, InputError, RunSpec, load_graph, sweep, train
 from engine.models import MODELS
+from engine.tasks.node_split import NodeSplit
 from engine.tasks.pair_split import PairSplit
-from engine.tasks.regression import NodeSplit
-from engine.tasks.task import Part
+from engine.tasks.splits import Part
 from tests.helpers import network_of, plain
 
 

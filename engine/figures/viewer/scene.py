@@ -16,7 +16,7 @@ from engine.tasks import TASKS
 from engine.tasks.classification import Classification
 from engine.tasks.edge_split import is_among
 from engine.tasks.node_classes import classes_of
-from engine.tasks.regression import targets_of
+from engine.tasks.node_split import targets_of
 
 _OUTLYING = 0.02
 """The share of targets at each end that gets the end's colour."""
