@@ -53,7 +53,7 @@ def sarkar(tree: Graph, edge_lengths: Reals) -> Drawings:
     """For a small tree whose nodes are numbered from the root, each after its parent."""
     parents = np.zeros(tree.nodes, int)
     parents[tree.edges[:, 1]] = tree.edges[:, 0]
-    degrees = tree.adjacency.sum(axis=1)
+    degrees = tree.degrees
     # [u, v] is v as u sees it. Going by the path between them, no step undoes another, so no
     # large numbers are subtracted, as they would be in going by the root.
     a = np.ones((tree.nodes, tree.nodes, len(edge_lengths)), complex)

@@ -20,7 +20,7 @@ from engine.geometry.projection import Camera
 from engine.geometry.space import RADIUS_LIMIT, Space
 from engine.graphs.embedding_file import Vectors, read_vectors
 from engine.graphs.graph import Graph
-from engine.graphs.loading import load_graph
+from engine.graphs.loading import as_graph
 from engine.graphs.readers.user_file import read_bytes
 
 _OFF_THE_HYPERBOLOID = 1e-3
@@ -70,7 +70,7 @@ def score(
     """
     if not (curvature == 0 or MIN_CURVATURE <= curvature <= MAX_CURVATURE):
         raise InputError(f"curvature must be 0, or from 1e-8 to 100, not {curvature}.")
-    graph = graph if isinstance(graph, Graph) else load_graph(graph)
+    graph = as_graph(graph)
     vectors = _as_vectors(embedding, graph).for_nodes(graph)
     for row in np.flatnonzero(~(np.abs(vectors.values) < _LARGEST).all(axis=1))[:1]:
         raise InputError(

@@ -14,6 +14,11 @@ _RETRY_SECONDS = 600
 """A page loads its graph at every click, and must not wait each time for an optional file."""
 
 
+def key_of(name: str) -> str:
+    """`tree` for `tree:3,5`. It need not be in the catalogue."""
+    return name.partition(":")[0]
+
+
 def parse_name(name: str) -> tuple[str, tuple[int, ...]]:
     """Split `tree:3,5` into the entry's key and its checked sizes."""
     key, _, written = name.partition(":")

@@ -49,7 +49,7 @@ def some_linked_nodes(graph: Graph, count: int, *, seed: int) -> NDArray[np.intp
 
 
 def linked_nodes(graph: Graph) -> NDArray[np.intp]:
-    return np.flatnonzero(np.diff(graph.adjacency.indptr))
+    return np.flatnonzero(graph.degrees)
 
 
 def _edge_lengths(graph: Graph) -> sparse.csr_array:

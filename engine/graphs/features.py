@@ -36,10 +36,6 @@ def varied(graph: Graph, *, gamma: float, noise: float, random: np.random.Genera
     return replace(graph, features=table)
 
 
-def is_tree(graph: Graph) -> bool:
-    return len(graph.edges) == graph.nodes - 1 and not graph.components.any()
-
-
 def input_features(
     graph: Graph, kind: str, *, scaling: str = "none", degree: str = "none"
 ) -> Table:
@@ -109,7 +105,7 @@ def structural_features(graph: Graph) -> Table:
     in the edges. They use nothing but the edges, which message passing sees anyway.
     """
     random = np.random.default_rng(0)
-    degrees = np.maximum(graph.adjacency.sum(axis=1), 1)
+    degrees = np.maximum(graph.degrees, 1)
     walk = (sparse.eye_array(graph.nodes) + graph.adjacency / degrees[:, None]).tocsr() / 2
     parts = []
     for length in _WALK_LENGTHS:

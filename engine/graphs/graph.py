@@ -14,6 +14,7 @@ from scipy.sparse import csgraph
 
 from engine.errors import InputError
 from engine.graphs import attributes
+from engine.graphs.central_node import central_node
 from engine.graphs.folds import Fold
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ class Graph:
             edges=pairs,
             features=None if features is None else attributes.checked_features(features, names),
             labels=None if labels is None else tuple(map(str, labels)),
-            root=_central_node(_adjacency(pairs, count)) if root is None else root,
+            root=central_node(_adjacency(pairs, count)) if root is None else root,
             remarks=(*remarks, *on_lengths),
             arcs=arcs,
             signs=arc_signs,
@@ -151,6 +152,15 @@ class Graph:
     def adjacency(self) -> sparse.csr_array:
         return _adjacency(self.edges, self.nodes)
 
+    @property
+    def degrees(self) -> NDArray[np.int32]:
+        """Each node's neighbours, whatever the direction."""
+        return np.diff(self.adjacency.indptr)
+
+    @property
+    def is_tree(self) -> bool:
+        return len(self.edges) == self.nodes - 1 and not self.components.any()
+
     @cached_property
     def components(self) -> NDArray[np.int32]:
         """Each node's component number."""
@@ -165,7 +175,7 @@ class Graph:
     @cached_property
     def centre(self) -> int:
         """The middle of a picture: the root, unless a hub is nearer to the other nodes."""
-        degrees = np.where(self.depths >= 0, self.adjacency.sum(axis=1), 0)
+        degrees = np.where(self.depths >= 0, self.degrees, 0)
         hubs = np.argsort(-degrees, kind="stable")[:_HUBS_TRIED]
         candidates = [self.root, *hubs[degrees[hubs] > 0]]
         totals = _hops_from(self.adjacency, candidates)[:, self.depths >= 0].sum(axis=1)
@@ -258,26 +268,3 @@ def _adjacency(edges: NDArray[np.int64], nodes: int) -> sparse.csr_array:
 
 def _hops_from(adjacency: sparse.csr_array, sources: ArrayLike) -> NDArray[np.float64]:
     return csgraph.dijkstra(adjacency, indices=sources, unweighted=True)
-
-
-def _search(adjacency: sparse.csr_array, source: int) -> NDArray[np.int32]:
-    """Hops within the source's component: depths in its search tree, by doubling the steps up."""
-    above = csgraph.breadth_first_order(adjacency, source)[1]
-    hops = (above >= 0).astype(np.int32)
-    above[above < 0] = source
-    while (further := hops[above]).any():
-        hops, above = hops + further, above[above]
-    return hops
-
-
-def _central_node(adjacency: sparse.csr_array) -> int:
-    """The node nearest to a few far-flung ones: exact on a tree, and close on other graphs."""
-    components = csgraph.connected_components(adjacency, directed=False)[1]
-    members = np.flatnonzero(components == np.bincount(components).argmax())
-    furthest = np.zeros(len(members))
-    centre = 0
-    for _ in range(4):
-        rim = _search(adjacency, members[centre])[members].argmax()
-        furthest = np.maximum(furthest, _search(adjacency, members[rim])[members])
-        centre = int(furthest.argmin())
-    return int(members[centre])

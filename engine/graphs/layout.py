@@ -27,9 +27,8 @@ def tree_layout(graph: Graph, space: Space, edge_length: float) -> Tensor:
     step = float(space.scale) * edge_length
     cosh, sinh = np.cosh(step), np.sinh(step)
     forward = np.array([[cosh, sinh, 0], [sinh, cosh, 0], [0, 0, 1]])
-    frames = np.tile(
-        np.eye(3), (graph.nodes, 1, 1)
-    )  # Lorentz matrices, facing away from the parent
+    # Lorentz matrices, facing away from the parent.
+    frames = np.tile(np.eye(3), (graph.nodes, 1, 1))
     half_wedges = np.full(graph.nodes, np.pi)
     children = np.bincount(parents[parents >= 0], minlength=graph.nodes)
     for level in levels[1:]:
@@ -52,7 +51,7 @@ def tree_depth(graph: Graph) -> int:
 
 def _spanning_tree(graph: Graph) -> tuple[NDArray[np.int32], list[NDArray[np.int64]]]:
     """Parents, and the nodes of each level by parent. Other components hang from the centre."""
-    hubs = np.lexsort((-graph.adjacency.sum(axis=1), graph.components))
+    hubs = np.lexsort((-graph.degrees, graph.components))
     hubs = hubs[np.unique(graph.components[hubs], return_index=True)[1]]
     hubs = np.delete(hubs, graph.components[graph.centre]).astype(np.int32)
     ends = (np.full_like(hubs, graph.centre), hubs)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from engine.errors import InputError
-from engine.graphs.catalogue import CATALOGUE, load_named
+from engine.graphs.catalogue import CATALOGUE, key_of, load_named
 from engine.graphs.graph import Graph
 from engine.graphs.readers.options import Options, command_words
 
@@ -24,7 +24,7 @@ def load_graph(
     its source states, and else undirected.
     """
     given = {option: value for option, value in options.items() if value is not None}
-    if isinstance(source, str) and source.partition(":")[0] in CATALOGUE:
+    if isinstance(source, str) and key_of(source) in CATALOGUE:
         if given or nodes is not None:
             raise InputError(f"{source} is a built-in graph, so options for reading do not apply.")
         return _from_catalogue(source, directed)
@@ -47,6 +47,11 @@ def load_graph(
     path = graph.name if os.fspath(source) == Path(source).name else os.fspath(source)
     table = {"nodes": os.fspath(nodes)} if table_file else {}
     return replace(graph, arguments=command_words(path, table | reading.options))
+
+
+def as_graph(source: Any) -> Graph:
+    """A `Graph` as it is, and anything else through `load_graph`."""
+    return source if isinstance(source, Graph) else load_graph(source)
 
 
 def _from_catalogue(name: str, directed: bool | None) -> Graph:

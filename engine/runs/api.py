@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from engine.graphs.graph import Graph
-from engine.graphs.loading import load_graph
+from engine.graphs.loading import as_graph
 from engine.results import RunResult
 from engine.runs.curves import Curve
 from engine.runs.exploring import refined_curvatures
@@ -40,7 +39,7 @@ def train(
     progress: bool = False,
 ) -> RunResult:
     """Train one run, or take it from the store unless `again`."""
-    job = Job(_as_graph(graph), [spec or RunSpec()], device=device, again=again)
+    job = Job(as_graph(graph), [spec or RunSpec()], device=device, again=again)
     return _finish(job, progress=progress)[0]
 
 
@@ -67,7 +66,7 @@ def sweep(
     The runs are cut into stacks for so many `workers`, by default all that there are. `refine`
     then adds a curvature on each side of the best. `on_start` sees each job before it trains.
     """
-    graph, spec = _as_graph(graph), spec or RunSpec()
+    graph, spec = as_graph(graph), spec or RunSpec()
     specs_at = partial(
         sweep_specs, graph, spec, seeds=seeds, models=models, dims=dims, noises=noises,
         gammas=gammas,
@@ -87,10 +86,6 @@ def sweep(
 
     found = extend_to(curvatures)
     return extend_to(refined_curvatures(found.curve())) if refine else found
-
-
-def _as_graph(graph: Any) -> Graph:
-    return graph if isinstance(graph, Graph) else load_graph(graph)
 
 
 def _finish(job: Job, *, progress: bool, depth: int = 3) -> list[RunResult]:

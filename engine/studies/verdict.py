@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.analysis.alignment import Condition, alignment
 from engine.graphs.graph import Graph
-from engine.graphs.loading import load_graph
+from engine.graphs.loading import as_graph
 from engine.graphs.shape.budget import Budget
 from engine.graphs.shape.profile import inspect_graph
 from engine.spec import RunSpec
@@ -31,7 +31,7 @@ def verdict(
     Settings that the spec leaves out are chosen here. `on_first_look` gets δ and the target's
     alignment before any training.
     """
-    graph, spec = graph if isinstance(graph, Graph) else load_graph(graph), spec or RunSpec()
+    graph, spec = as_graph(graph), spec or RunSpec()
     inquiry = Inquiry(graph, spec, seconds=seconds, device=device)
     profile = inspect_graph(graph, Budget(min(_SECONDS_FOR_DELTA, seconds)))
     inquiry.verdict = inquiry.verdict.after(profile, target_alignment(graph, spec))

@@ -10,6 +10,7 @@ from importlib import resources
 from typing import Any
 
 from engine.errors import InputError
+from engine.graphs.catalogue import key_of
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
 from engine.training.protocol import protocol
@@ -32,7 +33,7 @@ def dims_of(task: str, graph: str, model: str) -> list[int]:
 
 def _row(graph: Graph, spec: RunSpec) -> dict[str, str] | None:
     """A flat twin that the authors never ran borrows its sibling's."""
-    key, models = graph.name.partition(":")[0], (spec.model, spec.model.removesuffix("-flat"))
+    key, models = key_of(graph.name), (spec.model, spec.model.removesuffix("-flat"))
     return next(filter(None, (ROWS.get((spec.task, key, m, spec.dim)) for m in models)), None)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from engine.graphs.catalogue import key_of
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
 from engine.tasks.node_split import TRAIN_PER_DEPTH, is_wide_tree
@@ -13,7 +14,7 @@ _CLASSED_BY_DEPTH = ("tree", "wide-tree", "tree1111")
 def protocol(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     if spec.task != "nc":
         return {}
-    key, chosen = graph.name.partition(":")[0], "classes" in spec.model_fields_set
+    key, chosen = key_of(graph.name), "classes" in spec.model_fields_set
     if spec.classes == "depth" or (not chosen and key in _CLASSED_BY_DEPTH):
         return {"classes": "depth", "labels_per_class": TRAIN_PER_DEPTH * is_wide_tree(graph)}
     return {"classes": "labels", "labels_per_class": TRAIN_PER_DEPTH * (key in _FEW_LABELS)}

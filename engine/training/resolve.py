@@ -5,7 +5,6 @@ from typing import Any
 from engine.analysis.embedding import ALL_PAIRS_UP_TO
 from engine.errors import InputError
 from engine.graphs.distances import linked_nodes
-from engine.graphs.features import is_tree
 from engine.graphs.graph import Graph
 from engine.models import MODELS
 from engine.spec import RunSpec
@@ -113,7 +112,7 @@ def _check_feature_changes(graph: Graph, spec: RunSpec) -> None:
     if (spec.noise or spec.gamma) and spec.features in ("structural", "identity"):
         why = f"{graph.name} has none" if graph.features is None else "this run does not read them"
         raise InputError(f"noise and gamma change a graph's own features, and {why}.")
-    if spec.gamma and not is_tree(graph):
+    if spec.gamma and not graph.is_tree:
         raise InputError(
             f"gamma passes features from parent to child, and {graph.name} is no tree."
         )

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.graphs.catalogue import CATALOGUE
+from engine.graphs.catalogue import CATALOGUE, key_of
 from engine.graphs.graph import MAX_EDGES, Graph
 from engine.graphs.readers.ambiguity import listed
 from engine.graphs.readers.columns import Column, numbers, text_array
@@ -30,7 +30,7 @@ def read_graph(source: Any, reading: Reading, nodes: Any = None) -> Graph:
     if not isinstance(source, UserFile):
         return _assembled(*list_object(source, reading), nodes, reading)
     # Presets go by a graph's name, so a file must not pass for a data set.
-    name = f"./{source.name}" if source.name.partition(":")[0] in CATALOGUE else source.name
+    name = f"./{source.name}" if key_of(source.name) in CATALOGUE else source.name
     graph = _assembled(name, list_file(source, reading), nodes, reading)
     table = {"nodes": nodes.name} if isinstance(nodes, UserFile) else {}
     return replace(graph, arguments=command_words(name, table | reading.options))

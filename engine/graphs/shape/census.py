@@ -75,7 +75,7 @@ def take_census(graph: Graph, k: int, budget: Budget | None = None) -> Census:
 
 
 def _tally(graph: Graph, kind: str, k: int, budget: Budget) -> Tally:
-    size = graph.nodes + len(graph.edges if graph.arcs is None else graph.arcs)
+    size = graph.nodes + len(graph.links)
     shuffled = np.random.default_rng(0).permutation(graph.nodes)
     batches = []
     for batch in itertools.islice(

@@ -32,7 +32,7 @@ class Profile:
 
     @property
     def edges(self) -> int:
-        return len(self.graph.edges if self.graph.arcs is None else self.graph.arcs)
+        return len(self.graph.links)
 
     @property
     def reciprocated(self) -> int:
@@ -52,7 +52,7 @@ class Profile:
 
     @property
     def degrees(self) -> NDArray[np.int32]:
-        return np.diff(self.graph.adjacency.indptr)
+        return self.graph.degrees
 
     @property
     def relative_delta(self) -> Interval:
