@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 
 from engine import Graph, RunSpec
-from engine.studies.inquiry import DEFAULT_SECONDS
+from engine.studies import VERDICT_SECONDS
 from engine.studies.verdict import verdict
 
 
@@ -72,7 +72,7 @@ CASES = [
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=DEFAULT_SECONDS)
+    parser.add_argument("--seconds", type=float, default=VERDICT_SECONDS)
     parser.add_argument("--only", type=int, nargs="*", default=range(len(CASES)), help="From 0.")
     options = parser.parse_args()
     print("| Case | Nodes | Should help | Verdict | dim | c | Gain over the twin | Needed | Time |")

@@ -17,10 +17,17 @@ from dashboard.widgets.inspection import (
     show_witness,
 )
 from dashboard.widgets.messages import as_text, refusals
+from engine.studies import VERDICT_SECONDS
 
 BUDGETS = {"1": "1 second", "10": "10 seconds", "60": "1 minute", "600": "10 minutes"}
 
-DEFAULTS = {"graph": "karate", "seconds": "60", "k": "1", "task": "pdp", "verdict_seconds": "120"}
+DEFAULTS = {
+    "graph": "karate",
+    "seconds": "60",
+    "k": "1",
+    "task": "pdp",
+    "verdict_seconds": str(VERDICT_SECONDS),
+}
 
 choices = Choices("graph", DEFAULTS)
 

@@ -26,7 +26,7 @@ from engine.graphs.shape.profile import Profile
 from engine.runs.store import Store
 from engine.spec import RunSpec
 from engine.studies.comparison import Comparison
-from engine.studies.finding import Verdict
+from engine.studies.conclusion import Verdict
 from engine.studies.inquiry import Inquiry
 from engine.studies.verdict import target_alignment
 from engine.tasks import TASKS

@@ -7,7 +7,7 @@ from engine.cli.console import plain_console
 from engine.figures import profile_wording, verdict_evidence
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
-from engine.studies.finding import Verdict
+from engine.studies.conclusion import Verdict
 from engine.studies.inquiry import Inquiry
 from engine.studies.verdict import verdict
 

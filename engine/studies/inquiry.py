@@ -12,13 +12,12 @@ from engine.runs.job import Job, Watching
 from engine.runs.store import Store
 from engine.runs.sweeps import SWEEP_FRAMES
 from engine.spec import RunSpec
+from engine.studies import VERDICT_SECONDS
+from engine.studies.conclusion import Verdict
 from engine.studies.contest import comparisons
-from engine.studies.finding import Verdict
 from engine.studies.question import check_question
 from engine.training.device import choose_device
 from engine.training.resolve import resolve
-
-DEFAULT_SECONDS = 120.0
 
 
 class _CutShortError(Exception):
@@ -33,7 +32,7 @@ class Inquiry(Errand):
         graph: Graph,
         spec: RunSpec,
         *,
-        seconds: float = DEFAULT_SECONDS,
+        seconds: float = VERDICT_SECONDS,
         device: str = "auto",
         store: Store | None = None,
     ) -> None:

@@ -10,8 +10,9 @@ from engine.graphs.loading import as_graph
 from engine.graphs.shape.budget import Budget
 from engine.graphs.shape.profile import inspect_graph
 from engine.spec import RunSpec
-from engine.studies.finding import Verdict
-from engine.studies.inquiry import DEFAULT_SECONDS, Inquiry
+from engine.studies import VERDICT_SECONDS
+from engine.studies.conclusion import Verdict
+from engine.studies.inquiry import Inquiry
 from engine.tasks.node_split import NodeSplit
 
 _SECONDS_FOR_DELTA = 3.0
@@ -21,7 +22,7 @@ def verdict(
     graph: Any,
     spec: RunSpec | None = None,
     *,
-    seconds: float = DEFAULT_SECONDS,
+    seconds: float = VERDICT_SECONDS,
     device: str = "auto",
     on_first_look: Callable[[Verdict], object] = lambda _: None,
     on_progress: Callable[[Inquiry], object] = lambda _: None,

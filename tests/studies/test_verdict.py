@@ -11,7 +11,7 @@ from engine.analysis.paired import paired_difference
 from engine.runs.store import Store
 from engine.studies import contest
 from engine.studies.comparison import Comparison
-from engine.studies.finding import Verdict
+from engine.studies.conclusion import Verdict
 from engine.studies.inquiry import Inquiry
 from engine.studies.verdict import verdict
 

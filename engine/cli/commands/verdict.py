@@ -7,13 +7,16 @@ from typer import Option
 
 from engine.cli.graph_source import GraphSource, reads_graph
 from engine.cli.options import AsJson, Control, DeviceName, Epochs, Others, Task, spec_of
+from engine.studies import VERDICT_SECONDS
 
 
 @reads_graph
 def verdict(
     source: GraphSource,
     task: Task = "pdp",
-    seconds: Annotated[float, Option(help="Time budget for training; inf for none.")] = 120,
+    seconds: Annotated[
+        float, Option(help="Time budget for training; inf for none.")
+    ] = VERDICT_SECONDS,
     model: Annotated[
         str | None, Option(help="A curved model.", show_default="hgcn; points for pdp at dim 2")
     ] = None,
