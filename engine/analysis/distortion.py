@@ -14,10 +14,9 @@ from scipy.spatial.distance import cdist
 from torch import Tensor
 
 from engine.analysis.embedding import measured_pairs
+from engine.analysis.metrics import TAIL
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
-
-TAIL = 0.01
 
 Figures = dict[str, NDArray[np.float64]]
 """By name, [worst, robust]. NaN where there is no pair to take one over."""

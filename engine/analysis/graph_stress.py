@@ -12,7 +12,7 @@ from engine.geometry.space import Space
 from engine.graphs.distances import all_distances, distances_from
 from engine.graphs.graph import Graph
 
-EXACT_UP_TO = 1024
+EXACT_STRESS_UP_TO = 1024
 """Nodes. Past it, stress is estimated from a few sources' distances to this many nodes."""
 _MOST_SOURCES, _FEWEST_SOURCES, _SEARCH_STEPS = 256, 16, 2**23
 
@@ -44,7 +44,7 @@ class GraphStress:
 @lru_cache(maxsize=2)
 def _pairs(graph: Graph) -> tuple[np.ndarray, ...]:
     """Sources, targets, which of their pairs count, and those pairs' distances in the graph."""
-    if graph.nodes <= EXACT_UP_TO:
+    if graph.nodes <= EXACT_STRESS_UP_TO:
         sources = targets = np.arange(graph.nodes)
         true = np.triu(all_distances(graph))
     else:
@@ -52,7 +52,7 @@ def _pairs(graph: Graph) -> tuple[np.ndarray, ...]:
         affordable = _SEARCH_STEPS // (graph.nodes + len(graph.edges))
         sources, targets = (
             random.choice(graph.nodes, count, replace=False)
-            for count in (min(max(affordable, _FEWEST_SOURCES), _MOST_SOURCES), EXACT_UP_TO)
+            for count in (min(max(affordable, _FEWEST_SOURCES), _MOST_SOURCES), EXACT_STRESS_UP_TO)
         )
         true = distances_from(graph, sources)[:, targets]
     return sources, targets, true > 0, true[true > 0]

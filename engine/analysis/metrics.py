@@ -50,6 +50,8 @@ OF_THE_THEORY = {
 """The microscope paper's Definition 3.1 to Proposition 4.5. Arrows point to less distortion."""
 ROBUST = "_robust"
 """Ends the name of a figure's counterpart that no single pair decides."""
+TAIL = 0.01
+"""The share of pairs, the worst, that such a counterpart sets aside."""
 
 METRICS = {
     "stress": Metric("Stress", "↓", "Mean squared relative error."),
@@ -97,7 +99,7 @@ METRICS = {
         name + ROBUST: Metric(
             f"Robust {metric.name[0].lower()}{metric.name[1:]}",
             metric.better,
-            f"{metric.meaning} Coincident pairs and the worst 1% of the rest are set aside.",
+            f"{metric.meaning} Coincident pairs and the worst {TAIL:.0%} of others are set aside.",
         )
         for name, metric in OF_THE_THEORY.items()
     },

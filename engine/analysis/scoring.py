@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from engine.analysis.embedding import ALL_PAIRS_UP_TO, faithfulness
-from engine.analysis.graph_stress import EXACT_UP_TO, GraphStress
+from engine.analysis.graph_stress import EXACT_STRESS_UP_TO, GraphStress
 from engine.errors import InputError
 from engine.geometry import MAX_CURVATURE, MIN_CURVATURE
 from engine.geometry.functions import asinh, haversine, norm
@@ -151,7 +151,7 @@ def _normal_coordinates(vectors: Vectors, graph: Graph, curvature: float) -> tup
 
 
 def _on_estimates(graph: Graph) -> list[str]:
-    if graph.nodes <= EXACT_UP_TO:
+    if graph.nodes <= EXACT_STRESS_UP_TO:
         return []
     which = "the scores are estimates" if graph.nodes > ALL_PAIRS_UP_TO else "stress is an estimate"
     return [f"On a graph of this size, {which} from a sample of pairs."]

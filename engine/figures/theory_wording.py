@@ -3,8 +3,7 @@
 import math
 import statistics
 
-from engine.analysis.distortion import TAIL
-from engine.analysis.metrics import METRICS, ROBUST
+from engine.analysis.metrics import METRICS, ROBUST, TAIL
 from engine.figures.profile_wording import node_label
 from engine.figures.wording import number
 from engine.graphs.distances import unit_of

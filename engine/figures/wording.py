@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from engine.analysis.graph_stress import EXACT_UP_TO
+from engine.analysis.graph_stress import EXACT_STRESS_UP_TO
 from engine.analysis.metrics import METRICS
 from engine.graphs.catalogue import CATALOGUE
 from engine.graphs.graph import Graph
@@ -147,7 +147,7 @@ def task_remarks(graph: Graph, spec: RunSpec) -> list[str]:
         remarks.append("Masses are learned from degrees, so direction does not rest on the points.")
     if spec.degree != "none":
         remarks.append(f"Degree {'in the training graph ' * (spec.task == 'lp')}is an input.")
-    if graph.nodes > EXACT_UP_TO:
+    if graph.nodes > EXACT_STRESS_UP_TO:
         remarks.append("The embedding's stress is an estimate, from a sample of pairs.")
     return remarks
 

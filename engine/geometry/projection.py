@@ -34,7 +34,7 @@ class Camera:
         plane = self._follow_plane(centred).T
         # Flat points have no radius limit, and those of a diverging run would overflow a lift.
         shadow = plane @ centred if space.flat else space.lower(plane @ space.lift(centred)[1])
-        return self._steady(shadow), self._distortion(space, centred, shadow)
+        return self._steady(shadow), self._distance_error(space, centred, shadow)
 
     def _follow_plane(self, points: Tensor) -> Tensor:
         plane, iterations = self._plane, _LATER_ITERATIONS
@@ -54,7 +54,7 @@ class Camera:
         self._last = picture
         return picture
 
-    def _distortion(self, space: Space, points: Tensor, shadow: Tensor) -> float:
+    def _distance_error(self, space: Space, points: Tensor, shadow: Tensor) -> float:
         true, shown = (space.pair_distances(x, *self._pairs) for x in (points, shadow))
         apart = true > 1e-9
         return float((shown[apart] / true[apart] - 1).abs().mean()) if apart.any() else 0.0

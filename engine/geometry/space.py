@@ -19,6 +19,9 @@ from engine.geometry.mobius import MobiusAddition
 RADIUS_LIMIT = 16.0
 """The largest √c·r at which float64 Lorentz products still tell neighbouring points apart."""
 
+SHORTEST_DISTANCE = 1e-5
+"""The floor in a loss. Twin nodes coincide, and at zero a distance has no slope."""
+
 # Stands in for √c = 0 inside a curved stack. Its effect, c·r², is below float64's rounding.
 _FLAT_SCALE = 1e-9
 

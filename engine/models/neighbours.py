@@ -10,7 +10,7 @@ from torch import Tensor
 from engine.models.sparse_map import SparseMap, selection
 from engine.spec import Aggregation
 
-_WIDE = 16
+_MANY_CHANNELS = 16
 
 
 class Neighbours:
@@ -56,7 +56,7 @@ class Neighbours:
 
     def gated(self, x: Tensor, gates: Tensor) -> Tensor:
         """Σⱼ Âᵢⱼ·gᵢⱼ·xⱼ, for gates `(runs, 1, edges)`."""
-        if not x.is_cpu or x.shape[-2] < _WIDE:
+        if not x.is_cpu or x.shape[-2] < _MANY_CHANNELS:
             return self.collect(self.sources(x) * gates)
         # A product for each run spares a CPU the copy of x for every edge.
         weights = gates.flatten(end_dim=-2) * self.aggregate.rows.values(x.dtype)

@@ -10,7 +10,7 @@ from scipy import sparse
 from torch import Tensor
 
 _VECTOR_WIDTH = 8
-_SUM = 0
+_SUM_MODE = 0
 
 
 class SparseMap:
@@ -54,7 +54,9 @@ class Rows:
     def times(self, table: Tensor, values: Tensor | None = None) -> Tensor:
         values = self.values(table.dtype) if values is None else values
         bags = (self.indices, self._starts)
-        return torch.embedding_bag(table.contiguous(), *bags, False, _SUM, False, values, True)[0]
+        return torch.embedding_bag(
+            table.contiguous(), *bags, False, _SUM_MODE, False, values, True
+        )[0]
 
     def along_last_axis(self, x: Tensor, values: Tensor | None) -> Tensor:
         if x.shape[-1] == self._columns:

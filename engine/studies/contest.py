@@ -28,6 +28,7 @@ Train = Callable[[str, Sequence[RunSpec]], list[RunResult]]
 
 _FEWEST_EPOCHS, _MOST_FIRST_EPOCHS, _MOST_DOUBLINGS = 50, 400, 2
 _CREEP, _NEGLIGIBLE = 0.25, 0.02
+"""What longer training may still gain: shares of the whole gain, and of the minimum effect."""
 _LATE = 0.5
 """A run whose best epoch came before this share of them has had epochs enough."""
 

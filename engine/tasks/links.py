@@ -29,6 +29,7 @@ from engine.tasks.splits import Part, Streams, part_names
 from engine.tasks.task import Columns, Glance, Report, Task, mean_by_node, stacked
 
 _CUT_APART = 0.5
+"""The share of test edges with no training path between their ends that earns a remark."""
 
 
 class LinkPrediction(Task):

@@ -8,12 +8,9 @@ import torch
 from torch import Tensor
 
 from engine.geometry.functions import asinh, dot, haversine, norm
-from engine.geometry.space import RADIUS_LIMIT, Space
+from engine.geometry.space import RADIUS_LIMIT, SHORTEST_DISTANCE, Space
 from engine.models.sparse_map import SparseMap, selection, transposed
 from engine.spec import RunSpec
-
-_SHORTEST_DISTANCE = 1e-5
-"""Twin nodes coincide, and at zero a square root has no slope."""
 
 
 class ListedPairs:
@@ -38,7 +35,7 @@ class ListedPairs:
 
     def distances(self, points: Tensor, space: Space, order: Tensor | None = None) -> Tensor:
         haversines, scale = self._haversines(points, space, order)
-        return asinh((haversines + (scale * _SHORTEST_DISTANCE).square()).sqrt()) * (2 / scale)
+        return asinh((haversines + (scale * SHORTEST_DISTANCE).square()).sqrt()) * (2 / scale)
 
     def squares(
         self, points: Tensor, space: Space, order: Tensor | None = None, *, lorentzian: bool

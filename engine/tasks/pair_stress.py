@@ -14,7 +14,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from engine.geometry.space import Space
+from engine.geometry.space import SHORTEST_DISTANCE, Space
 from engine.tasks.splits import Part
 
 Table = tuple[np.ndarray, NDArray[np.uint8]]
@@ -22,7 +22,6 @@ Table = tuple[np.ndarray, NDArray[np.uint8]]
 
 _CPU_BAND, _CUDA_BAND = 80_000, 2**25
 """Pairs in a band: on the CPU for one run, on CUDA over all runs."""
-_SHORTEST_DISTANCE = 1e-5
 _ROUNDING_MARGIN = 1 + 1e-15
 
 
@@ -76,7 +75,7 @@ class PairStress:
         """Training stress (with a gradient) and validation stress of slope·d + intercept."""
         if dropped := self.left.shape[1] - 2 - points.shape[1]:
             points = torch.nn.functional.pad(points, (0, 0, 0, dropped))
-        floor = (space.scale.detach() * _SHORTEST_DISTANCE).square() / 2
+        floor = (space.scale.detach() * SHORTEST_DISTANCE).square() / 2
         head = torch.stack([(slope / space.scale).float(), intercept, floor.float()])
         return _Stress.apply(*space.gram_factors(points), head, self, torch.is_grad_enabled())
 
@@ -161,10 +160,10 @@ def _cut(table: Table, spans: list[tuple[int, int]], device: torch.device) -> li
     bands = []
     for first, last in spans:
         cells = np.s_[first:last, first - len(parts) :]
-        hops, part_of = targets[cells].astype(np.float32, order="C"), parts[cells]
-        squares = np.where(hops > 0, hops * hops, 1)
+        true, part_of = targets[cells].astype(np.float32, order="C"), parts[cells]
+        squares = np.where(true > 0, true * true, 1)
         weights = [(part_of == part) / (squares * count) for part, count in counts.items()]
-        bands.append(torch.from_numpy(np.stack([hops, *weights])).to(device))
+        bands.append(torch.from_numpy(np.stack([true, *weights])).to(device))
     return bands
 
 

@@ -16,11 +16,7 @@ from engine.models.encoder import Encoder
 from engine.spec import RunSpec
 from engine.tasks.node_split import NodeSplit, targets_of
 from engine.tasks.own_split import check_own_split, own_split_remarks
-from engine.tasks.splits import (
-    NO_PART,
-    Part,
-    part_names,
-)
+from engine.tasks.splits import NO_PART, Part, part_names
 from engine.tasks.task import Columns, Glance, Report, Task
 
 

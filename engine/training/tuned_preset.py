@@ -61,7 +61,7 @@ def regime(graph: Graph, spec: RunSpec) -> str:
 
 def tuned_settings(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     """The searched settings, and a few rules that treat flat and curved models alike."""
-    settings = (_for_hops if _predicts_distance(graph, spec) else _for_classes)(graph, spec)
+    settings = (_for_distances if _predicts_distance(graph, spec) else _for_classes)(graph, spec)
     if spec.model == "dhypr":
         settings["orders"] = max(highest_order(graph, spec.but(orders=2), _LIVE_BYTES), 1)
     return settings
@@ -95,7 +95,7 @@ def _is_near_tree(graph: Graph) -> bool:
     return len(graph.edges) < _NEAR_TREE_EDGES_A_NODE * graph.nodes
 
 
-def _for_hops(graph: Graph, spec: RunSpec) -> dict[str, Any]:
+def _for_distances(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     settings: dict[str, Any] = {"epochs": 600, "features": _features(graph, spec)}
     if spec.task == "pdp":
         # Under a plain mean a leaf is tied to its parent, and training frees the many leaves by

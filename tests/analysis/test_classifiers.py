@@ -69,7 +69,7 @@ def test_sampled_stress_is_close_to_the_exact_one(monkeypatch):
     exact, sampled = (load_graph("grid:36,36").remarking(kind) for kind in ("exact", "sampled"))
     points = torch.cartesian_prod(*torch.arange(36).double().expand(2, -1)).T
     estimate = GraphStress(sampled, None).scores(Space(0), points)["embedding_stress"]
-    monkeypatch.setattr(graph_stress, "EXACT_UP_TO", 2000)
+    monkeypatch.setattr(graph_stress, "EXACT_STRESS_UP_TO", 2000)
     truth = GraphStress(exact, None).scores(Space(0), points)["embedding_stress"]
     assert estimate != truth
     assert estimate == pytest.approx(truth, rel=0.05)
