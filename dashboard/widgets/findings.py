@@ -20,7 +20,12 @@ from engine.studies.findings.claims import Judgement
 from engine.studies.findings.scores import StudyScores
 from engine.studies.findings.study import Exhibit, Study
 
-_COLOURS = {"held": "green", "did not hold": "red", "undecided": "orange"}
+_COLOURS = {
+    "held": "green",
+    "held where run": "green",
+    "did not hold": "red",
+    "undecided": "orange",
+}
 _FILES = {"csv": "Every run as CSV", "tex": "The tables as LaTeX", "json": "Everything as JSON"}
 
 

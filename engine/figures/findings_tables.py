@@ -14,7 +14,7 @@ from engine.figures.findings_wording import (
     stands_in,
 )
 from engine.runs.export_tables import Table
-from engine.studies.findings.claims import Pick
+from engine.studies.findings.claims import Pick, best_of
 from engine.studies.findings.common import FEATURES, FLAT_GNNS
 from engine.studies.findings.published import published
 from engine.studies.findings.scores import StudyScores
@@ -98,7 +98,8 @@ def _entry(study: Study, scores: StudyScores, row: Row, column: Column, metric: 
     ours += STAND_IN * stands_in(scores, cell) + f" ({cell.diverged} diverged)" * bool(
         cell.diverged
     )
-    best = study.trains and len(study.rows) > 1 and Pick(study.rows, [column]).of(scores, metric)
+    rivals = [found for other in study.rows if (found := scores.at(other, column, metric))]
+    best = study.trains and len(rivals) > 1 and best_of(rivals, metric)
     return Entry(ours, paper, best=cell is best)
 
 
@@ -122,13 +123,18 @@ def _gains(study: Study, scores: StudyScores, exhibit: Exhibit) -> TextTable:
             ours, flat, twin = (
                 Pick(rows, [column]).of(scores, metric) for rows in ([row], FLAT_GNNS, [row.twin])
             )
-            entries = [Entry(paper=score_text(claimed, metric)), Entry(), Entry()]
+            texts = [""] * 4
             if ours and flat and twin:
                 gain, left = (sign * (c.mean(metric) - ours.mean(metric)) for c in (flat, twin))
-                entries[0] = entries[0]._replace(ours=score_text(gain, metric))
-                entries[1:] = Entry(score_text(left, metric)), Entry(f"{left / claimed:.0%}")
+                # Only under the authors' settings is our gain one that theirs can be set against.
+                comparable = scores.size == "full" and ours.preset == "paper"
+                texts = [score_text(gain, metric), score_text(left, metric)]
+                texts += [f"{left / gain:.0%}" if gain > 0 else "no gain"]
+                texts += [f"{left / claimed:.0%}" * comparable]
+            first, *others = texts
+            entries = [Entry(first, score_text(claimed, metric)), *map(Entry, others)]
             lines[f"{column.label}: {row.title}"] = entries
-    heads = ["Gain over GCN and GAT", "Gain over the flat twin", "That, of the published gain"]
+    heads = ["Gain over GCN and GAT", "Over the twin", "Share of our gain", "Of the paper's"]
     return TextTable("", heads, lines)
 
 

@@ -13,7 +13,6 @@ from engine.studies.findings.claims import (
     Evidence,
     Judgement,
     is_indicative,
-    judges,
     rival_score,
 )
 from engine.studies.findings.published import IN_PER_CENT
@@ -23,10 +22,16 @@ from engine.studies.findings.study import Exhibit, Study
 
 _JUDGED = {
     "held": "the claim held",
+    "held where run": "the claim held where it was run",
     "did not hold": "the claim did not hold",
     "undecided": "the claim is undecided",
 }
-_LEANINGS = {"held": "leans for", "did not hold": "leans against", "undecided": "mixed"}
+_LEANINGS = {
+    "held": "leans for",
+    "held where run": "leans for",
+    "did not hold": "leans against",
+    "undecided": "mixed",
+}
 STAND_IN = "†"
 _TINY = 1e-4
 
@@ -66,11 +71,10 @@ def exhibit_title(exhibit: Exhibit) -> str:
 
 
 def basis(study: Study, scores: StudyScores, judgement: Judgement) -> str:
-    """What falls short of a judgement on the paper's own terms."""
-    if is_indicative(study, scores):
+    """Whose settings a judgement rests on, unless they are all the authors'."""
+    if is_indicative(study, scores) or not study.trains or "tuned" not in judgement.presets:
         return ""
-    in_part = len(judgement.evidence) < len(judgement.claim.checks)
-    return ", ".join(["our settings"] * (scores.size == "tuned") + ["in part"] * in_part)
+    return "partly our settings" if "paper" in judgement.presets else "our settings"
 
 
 def outcome_line(study: Study, scores: StudyScores, judgement: Judgement) -> str:
@@ -83,15 +87,15 @@ def outcome_line(study: Study, scores: StudyScores, judgement: Judgement) -> str
             f"Indicative only: the evidence {'is ' * (outcome == 'undecided')}{_LEANINGS[outcome]}"
         )
         line += " the claim" * (outcome != "undecided")
-    elif scores.size == "tuned" and "tuned" in study.sizes:
-        line = f"With our settings, {_JUDGED[outcome]}"
+    elif settings := basis(study, scores, judgement):
+        line = f"With {settings}, {_JUDGED[outcome]}"
     else:
         line = _JUDGED[outcome].capitalize()
     if wanted > 1:
         held = sum(each.outcome == "held" for each in evidence)
         line += f" ({held} of {len(evidence)} comparisons for it"
         line += f"; {wanted - len(evidence)} more not run)" if wanted > len(evidence) else ")"
-    deciding = next(each for each in evidence if each.outcome == outcome)
+    deciding = next(each for each in evidence if outcome.startswith(each.outcome))
     return f"{line}. {evidence_sentence(scores, judgement.claim, deciding)}"
 
 
@@ -103,7 +107,8 @@ def evidence_sentence(scores: StudyScores, claim: Claim, evidence: Evidence) -> 
     if (lead := evidence.lead) is None:
         return f"{told}."
     mean, low, high = (score_text(value, metric) for value in (lead.mean, lead.low, lead.high))
-    span = f"{100 * claim.confidence:.3g}% interval" if judges(scores) else "over the seeds"
+    level = evidence.confidence
+    span = f"{100 * level:.3g}% interval" if level else "over the seeds"
     told += f". The {'first lead exceeds the second by' if evidence.less else 'lead is'} {mean}"
     told += f" ({span} {low} to {high})" * (scores.seeds > 1)
     if evidence.p is not None:
@@ -132,7 +137,10 @@ def size_notes(study: Study, scores: StudyScores) -> list[str]:
     elif is_indicative(study, scores):
         notes.append(f"Fewer than {JUDGING_SEEDS} seeds are only indicative.")
     if any(stands_in(scores, cell) for cell in scores.cells):
-        notes.append(f"{STAND_IN} Our settings, as the authors' are not known.")
+        notes.append(
+            f"{STAND_IN} Our settings, as the authors' are not known. Such a cell is compared only "
+            "where no model on its side has theirs."
+        )
     if any(cell.diverged for cell in scores.cells):
         notes.append("A cell with a diverged run is scored at its last good state, and not ranked.")
     return [*notes, *study.notes]
@@ -178,7 +186,7 @@ def _comparison(scores: StudyScores, metric: str, evidence: Evidence) -> str:
     across = isinstance(rival, CellScores) and rival.column != ours.column
     group, _, title = ours.column.partition(", ")
     only_group = all(cell.column.startswith(f"{group}, ") for cell in scores.cells)
-    where = group if across else title if only_group else ours.column
+    where = group if across else f"At {title}" if only_group and "=" in title else ours.column
     told = f"{where}: {named(ours, placed=across)} has {score_text(ours.mean(metric), metric)}"
     theirs = score_text(rival_score(evidence, metric), metric)
     if isinstance(rival, CellScores):

@@ -32,6 +32,7 @@ HYPERBOLIC = ("HyboNet", "HGCN")
 def results(study, score, *, size="full", seeds=5, spread=0.001, val=None):
     """Every cell scores `score(row, column)` in every metric, in the mean over seeds."""
     random, cells = np.random.default_rng(0), []
+    preset = "paper" if size == "full" else "tuned"
     for cell in Scope(study, size).cells:
         place = cell.row.title, cell.column.title
         noise = random.normal(0, spread, seeds)
@@ -45,7 +46,7 @@ def results(study, score, *, size="full", seeds=5, spread=0.001, val=None):
         ]
         cells.append(
             CellScores(
-                row=place[0], column=cell.column.label, graph=cell.graph, preset="tuned", runs=runs
+                row=place[0], column=cell.column.label, graph=cell.graph, preset=preset, runs=runs
             )
         )
     return StudyScores(study=study.key, size=size, seeds=seeds, command="", cells=cells)
@@ -71,9 +72,7 @@ def test_results_that_contradict_a_claim_are_said_to():
 def test_one_column_against_a_claim_is_enough():
     scores = results(TREE, lambda r, c: 0.01 if (r in HYPERBOLIC) == (c == "d = 3") else 0.05)
     told = line(TREE, scores)
-    assert told.startswith(
-        "The claim did not hold (1 of 2 comparisons for it). Tree distances, d = 8"
-    )
+    assert told.startswith("The claim did not hold (1 of 2 comparisons for it). At d = 8")
 
 
 @pytest.mark.parametrize(("size", "seeds"), [("quick", 10), ("full", 4), ("quick", 1)])
@@ -82,6 +81,17 @@ def test_only_the_full_size_judges(size, seeds):
     assert line(TREE, scores).startswith("Indicative only: the evidence leans against the claim")
     ours = results(TREE, hyperbolic_scores(0.01, 0.05), size="tuned")
     assert line(TREE, ours).startswith("With our settings, the claim held")
+
+
+def test_a_claim_that_ran_in_part_or_on_mixed_settings_says_so():
+    scores = results(TREE, hyperbolic_scores(0.01, 0.05))
+    low = [cell for cell in scores.cells if cell.column.endswith("d = 3")]
+    partial = scores.model_copy(update={"cells": low})
+    assert TREE.claims[0].judge(partial).outcome == "held where run"
+    assert "1 more not run" in line(TREE, partial)
+    cells = [c.model_copy(update={"preset": "tuned"}) if c not in low else c for c in scores.cells]
+    mixed = scores.model_copy(update={"cells": cells})
+    assert line(TREE, mixed).startswith("With partly our settings, the claim held")
 
 
 def test_a_denial_holds_on_a_tie_and_fails_on_a_lead():
@@ -142,8 +152,9 @@ def test_what_is_left_of_a_gain_is_worked_out_from_the_published_one():
     means = {"HyboNet": 0.10, "HyboNet, flat twin": 0.27, "GCN": 0.3, "GAT": 0.4}
     scores = results(study, lambda r, _: means.get(r, 1), spread=0)
     table = text_table(study, scores, study.exhibits[1])
-    gain, left, share = table.rows["Tree regression, d = 3: HyboNet"]
-    assert (gain.ours, gain.paper, left.ours, share.ours) == ("0.2", "0.34", "0.17", "50%")
+    gain, left, of_ours, of_theirs = table.rows["Tree regression, d = 3: HyboNet"]
+    assert (gain.ours, gain.paper, left.ours) == ("0.2", "0.34", "0.17")
+    assert (of_ours.ours, of_theirs.ours) == ("85%", "50%")
 
 
 def test_every_published_figure_is_in_the_paper_and_stands_in_some_table(shared_data):

@@ -30,6 +30,8 @@ def reproduce(
     as_json: AsJson = False,
 ) -> None:
     """Run a study of one of the papers, and say whether its claims hold."""
+    if recorded and (seeds or only):
+        raise InputError("A record has its own seeds and columns: leave out --seeds and --only.")
     if out:
         if out.suffix.lower() not in (".csv", ".tex"):
             raise InputError(f"--out writes a .csv or a .tex file, not {out.name!r}.")

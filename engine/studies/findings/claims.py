@@ -12,7 +12,7 @@ from engine.studies.findings.published import published
 from engine.studies.findings.scores import CellScores, StudyScores
 from engine.studies.findings.study import Column, Row, Study
 
-Outcome = Literal["held", "did not hold", "undecided"]
+Outcome = Literal["held", "held where run", "did not hold", "undecided"]
 JUDGING_SEEDS, DHYPR_SIGNIFICANCE = 5, 0.001
 _NEGLIGIBLE = 0.1
 """Of the effect that matters. A smaller lead is a tie."""
@@ -27,10 +27,17 @@ class Evidence:
     rival: CellScores | float
     lead: Difference | None = None
     """Of ours over the rival. Below the seeds that judge, its ends are those of the seeds."""
+    confidence: float | None = None
+    """Of that interval."""
     p: float | None = None
     """Of D-HYPR's paired t-test."""
     less: "Evidence | None" = None
     """A second lead, which was taken from this one."""
+
+    @property
+    def cells(self) -> list[CellScores]:
+        own = [cell for cell in (self.ours, self.rival) if isinstance(cell, CellScores)]
+        return own + (self.less.cells if self.less else [])
 
 
 class Check(Protocol):
@@ -51,11 +58,8 @@ class Pick(NamedTuple):
             return None
         cells = [cell for cell in found if cell]
         # Our settings stand in for the authors' only where none of theirs are known.
-        cells = [cell for cell in cells if cell.preset == "paper"] or cells
-        sign, choose = METRICS[metric].sign, max if self.worst else min
-        return choose(
-            cells, key=lambda c: (c.diverged > 0, sign * c.validated(metric)), default=None
-        )
+        theirs = [cell for cell in cells if cell.preset == "paper"]
+        return best_of(theirs or cells, metric, worst=self.worst)
 
 
 @dataclass(frozen=True)
@@ -76,13 +80,17 @@ class Lead:
                 return None
             evidence = replace(evidence, less=second[0])
             leads = [a - b for a, b in zip(leads, second[1], strict=True)]
-        judged, mean = judges(scores), statistics.fmean(leads)
-        lead = Difference(mean, min(leads), max(leads))
-        if judged:
-            lead = paired_difference(leads, confidence=claim.confidence)
         p = paired_p_value(leads) if claim.by_t_test and len(leads) > 1 else None
-        evidence = replace(evidence, lead=lead, p=p)
-        return replace(evidence, outcome=_outcome(claim, evidence, lead, judged=judged))
+        evidence = replace(evidence, p=p)
+        if not judges(scores):
+            lead = Difference(statistics.fmean(leads), min(leads), max(leads))
+            return _decided(claim, evidence, lead, None)
+        usual, wide = (
+            _decided(claim, evidence, paired_difference(leads, confidence=level), level)
+            # Any one check can refute a claim, so its checks share the risk of that.
+            for level in (CONFIDENCE, 1 - (1 - CONFIDENCE) / len(claim.checks))
+        )
+        return wide if usual.outcome == "did not hold" else usual
 
     def _measure(self, metric: str, scores: StudyScores) -> tuple[Evidence, list[float]] | None:
         ours = self.ours.of(scores, metric)
@@ -123,11 +131,6 @@ class Claim:
     by_t_test: bool = False
     """Whether a lead must pass D-HYPR's test, and not ours."""
 
-    @property
-    def confidence(self) -> float:
-        """Of each interval: any one check can refute the claim, so they share the risk."""
-        return 1 - (1 - CONFIDENCE) / len(self.checks)
-
     def judge(self, scores: StudyScores) -> "Judgement":
         weighed = (check.weigh(self, scores) for check in self.checks)
         return Judgement(self, [evidence for evidence in weighed if evidence])
@@ -143,7 +146,19 @@ class Judgement:
     def outcome(self) -> Outcome | None:
         """None without results."""
         order: list[Outcome] = ["did not hold", "undecided", "held"]
-        return min((each.outcome for each in self.evidence), key=order.index, default=None)
+        worst = min((each.outcome for each in self.evidence), key=order.index, default=None)
+        in_part = len(self.evidence) < len(self.claim.checks)
+        return "held where run" if worst == "held" and in_part else worst
+
+    @property
+    def presets(self) -> set[str]:
+        return {cell.preset for each in self.evidence for cell in each.cells}
+
+
+def best_of(cells: Sequence[CellScores], metric: str, *, worst: bool = False) -> CellScores | None:
+    """On validation data. A cell with a diverged run comes last."""
+    sign, choose = METRICS[metric].sign, max if worst else min
+    return choose(cells, key=lambda c: (c.diverged > 0, sign * c.validated(metric)), default=None)
 
 
 def judges(scores: StudyScores) -> bool:
@@ -180,15 +195,22 @@ def rival_score(evidence: Evidence, metric: str) -> float:
     return rival.mean(metric) if isinstance(rival, CellScores) else rival
 
 
-def _outcome(claim: Claim, evidence: Evidence, lead: Difference, *, judged: bool) -> Outcome:
-    if any(isinstance(c, CellScores) and c.diverged for c in (evidence.ours, evidence.rival)):
-        return "undecided"
-    metric = claim.metric
-    least = minimum_effect(metric, rival_score(evidence, metric), evidence.ours.constant(metric))
-    least *= 1 if claim.denies else _NEGLIGIBLE
-    if lead.high <= least:
-        return "held" if claim.denies else "did not hold"
-    sure = evidence.p < DHYPR_SIGNIFICANCE if judged and evidence.p is not None else lead.low > 0
-    if sure and lead.mean > least:
-        return "did not hold" if claim.denies else "held"
-    return "undecided"
+def _decided(
+    claim: Claim, evidence: Evidence, lead: Difference, confidence: float | None
+) -> Evidence:
+    metric, outcome = claim.metric, evidence.outcome
+    matters = minimum_effect(metric, rival_score(evidence, metric), evidence.ours.constant(metric))
+    sure = (
+        evidence.p < DHYPR_SIGNIFICANCE if confidence and evidence.p is not None else lead.low > 0
+    )
+    if any(cell.diverged for cell in evidence.cells):
+        outcome = "undecided"
+    elif claim.denies:
+        outcome = (
+            "held" if lead.high <= matters else "did not hold" if lead.low > matters else outcome
+        )
+    elif lead.high <= _NEGLIGIBLE * matters:
+        outcome = "did not hold"
+    elif sure and lead.mean > _NEGLIGIBLE * matters:
+        outcome = "held"
+    return replace(evidence, outcome=outcome, lead=lead, confidence=confidence)

@@ -151,9 +151,14 @@ STUDIES = [
             ),
         ],
         Quick(_SIGNS[::2], {"epochs": 30}),
-        {"task": "sp"},
+        {"task": "sp", "balance": True},
         along="Dimension",
-        notes=[_IN_WORDS, _FEWER_RIVALS, "Our copy of Wiki has two signs, and the authors' three."],
+        notes=[
+            _IN_WORDS,
+            _FEWER_RIVALS,
+            "Our copy of Wiki has two signs, and the authors' three.",
+            "Every model weighs the two signs alike, as macro-F1 does.",
+        ],
     ),
     Study(
         "ablations",
@@ -193,6 +198,8 @@ STUDIES = [
         notes=[
             "The paper argues for each part; this table, and its grids of K and c, are ours.",
             "The first row is the whole model, with K = 2 and a learned curvature.",
+            "Without gravity, links are also scored by distance alone.",
+            "The authors' fusion weighs each branch ⅛, so fewer or more branches also rescale it.",
         ],
     ),
 ]

@@ -1,5 +1,6 @@
 """What the papers leave open."""
 
+from engine.runs.sweeps import STARTING_POINTS
 from engine.studies.findings.claims import Claim, leads, trade_off
 from engine.studies.findings.common import FLAT_GNNS, HGCN, HYBONET, HYPERBOLIC, OURS
 from engine.studies.findings.real_graphs import CLASSES, LINKS
@@ -11,6 +12,7 @@ from engine.studies.findings.synthetic import (
     TREE,
     TREE_DEPTHS,
     by_curvature,
+    settings_of_example,
 )
 
 _GAINS = {
@@ -20,11 +22,16 @@ _GAINS = {
     "macro_f1": ("classes", [CLASSES[1], DEPTH_CLASSES[0]]),
 }
 """Every column in which the microscope paper has a hyperbolic model clearly or just ahead."""
-_CURVATURES = by_curvature(3)
+_LOW, _HIGH = by_curvature(3), by_curvature(128)
 _CLIPPED, _UNCLIPPED = (
     HGCN.but("With the clip", clip=True),
     HGCN.but("Without the clip", clip=False),
 )
+_BALL_HEAD, _TANGENT_HEAD = (
+    HGCN.but(f"{h.capitalize()} head", head=h) for h in ("ball", "tangent")
+)
+_IN_THE_PLANE = by_curvature(2)
+
 
 STUDIES = [
     Study(
@@ -48,7 +55,10 @@ STUDIES = [
             for row in HYPERBOLIC
         ],
         Quick([*TREE[:2], TREE_DEPTHS[0], LINKS[0], DEPTH_CLASSES[0]], {"epochs": 200}, SMALLER),
-        notes=["A gain is over the better of GCN and GAT. A twin is the same network at c = 0."],
+        notes=[
+            "A gain is over the better of GCN and GAT. A twin is the same network at c = 0.",
+            "Our settings were searched for twins too. The authors' favour the curved model.",
+        ],
     ),
     Study(
         "clip",
@@ -56,15 +66,50 @@ STUDIES = [
         OURS,
         "Is the curvature-MAE trade-off the geometry's, or that of the clip in HGCN's code?",
         [_CLIPPED, _UNCLIPPED],
-        _CURVATURES,
+        [*_LOW, *_HIGH],
         [Exhibit("MAE by curvature", "mae")],
         [
-            Claim("With the clip, there is a trade-off.", "mae", trade_off(_CLIPPED, _CURVATURES)),
-            Claim("It survives without the clip.", "mae", trade_off(_UNCLIPPED, _CURVATURES)),
+            Claim(f"At d = {dim}, {text}", "mae", trade_off(row, columns))
+            for dim, columns in [(3, _LOW), (128, _HIGH)]
+            for text, row in [
+                ("there is a trade-off.", _CLIPPED),
+                ("it survives without the clip.", _UNCLIPPED),
+            ]
         ],
-        Quick(_CURVATURES, SHORT_REGRESSION),
+        Quick(_LOW, SHORT_REGRESSION),
         {"task": "nr", "graph": "wide-tree"},
         along="Curvature",
         notes=["After each step, the authors' code pulls points back to within √c·r = 6.2."],
+    ),
+    Study(
+        "rim",
+        "The price of the rim",
+        OURS,
+        "Does a linear head on ball coordinates pay for points that lie near the rim?",
+        [_BALL_HEAD, _TANGENT_HEAD],
+        _IN_THE_PLANE,
+        [Exhibit("Proposition 4.5", "mae"), Exhibit("Theorem 4.1", "mae", kind="factors")],
+        [
+            Claim(
+                "With that head, some curvature beats both none and a great deal.",
+                "mae",
+                trade_off(_BALL_HEAD, _IN_THE_PLANE),
+            ),
+            Claim(
+                "At high curvature, it does worse than a head on the tangent space.",
+                "mae",
+                leads([_TANGENT_HEAD], [_BALL_HEAD], _IN_THE_PLANE[-2:]),
+            ),
+        ],
+        Quick(_IN_THE_PLANE, {"epochs": 300}),
+        settings_of_example("Ball head") | {"graph": STARTING_POINTS["Ball head"].graph},
+        along="Curvature",
+        notes=[
+            "The authors' HGCN has the tangent head, so this experiment and its settings are ours.",
+            "They were chosen, on a tree of 121 nodes, to show a trade-off if there is one.",
+            "Without their weight decay, low curvature does well too.",
+            "The factors are those of the ball head.",
+        ],
+        by_authors=False,
     ),
 ]

@@ -147,6 +147,7 @@ STUDIES = [
                 "auc",
                 leads(HYPERBOLIC, FLAT_GNNS[:1], _GAMMAS[:3], each=True),
             ),
+            Claim("At small γ, HGCN beats HyboNet.", "auc", leads([HGCN], [HYBONET], _GAMMAS[:3])),
             Claim(
                 "At small γ, HyboNet keeps the graph's distances best.",
                 "normalised_stress",
@@ -155,7 +156,12 @@ STUDIES = [
         ],
         Quick([_GAMMAS[0], _GAMMAS[2], _GAMMAS[5]], {"epochs": 50}),
         along="Share γ that a node inherits",
-        notes=[_FIGURES_ONLY, _ANY_DIM, "Taking “small” as γ ≤ 0.1 is ours."],
+        notes=[
+            _FIGURES_ONLY,
+            _ANY_DIM,
+            "Taking “small” as γ ≤ 0.1 is ours.",
+            "One setting of the authors' serves every γ, and HyboNet (Eucl.) takes HyboNet's.",
+        ],
     ),
     Study(
         "classes",
@@ -189,6 +195,7 @@ STUDIES = [
             _ANY_DIM,
             OTHER_STRESS,
             "The paper shows that Disease's old split was faulty, so it is not run here.",
+            "Its own Table 18 has HyboNet well ahead of the features on Airport.",
         ],
     ),
     Study(

@@ -61,17 +61,12 @@ _CONTROL = _low_and_high("Shuffled depths", task="nr", graph="wide-tree", contro
 DEPTH_CLASSES = _low_and_high("Depth classes", task="nc", graph="wide-tree")
 _LOW, _HIGH = by_curvature(3), by_curvature(128)
 
-_BALL_HEAD, _TANGENT_HEAD = (
-    HGCN.but(f"{h.capitalize()} head", head=h) for h in ("ball", "tangent")
-)
-_IN_THE_PLANE = by_curvature(2)
 
-
-def _settings_of(example: str) -> dict[str, Any]:
+def settings_of_example(example: str) -> dict[str, Any]:
     return STARTING_POINTS[example].spec.model_dump(exclude_unset=True, exclude={"dim"})
 
 
-SHORT_REGRESSION = _settings_of("The paper's regression")
+SHORT_REGRESSION = settings_of_example("The paper's regression")
 
 STUDIES = [
     Study(
@@ -130,7 +125,11 @@ STUDIES = [
         ],
         Quick([*TREE[:2], TREE[-1]], {"epochs": 300}, SMALLER),
         along="Dimension",
-        notes=[_TIME, _LEARNED],
+        notes=[
+            _TIME,
+            _LEARNED,
+            "At d = 128, the paper's own table still has HGCN six times ahead.",
+        ],
     ),
     Study(
         "grid-distances",
@@ -147,7 +146,7 @@ STUDIES = [
                 leads(_EUCLIDEAN, HYPERBOLIC, _GRID),
             ),
             Claim(
-                "From d = 8, HGCN beats HyboNet, as it can learn to be flat.",
+                "HGCN beats HyboNet (in the paper's table, from d = 8).",
                 "stress",
                 leads([HGCN], [HYBONET], _GRID[1:]),
             ),
@@ -173,7 +172,7 @@ STUDIES = [
             )
         ],
         Quick(_SHUFFLED, {"epochs": 150}, SMALLER),
-        notes=[_TIME, _LEARNED],
+        notes=[_TIME, _LEARNED, "Settings are those for the true targets."],
     ),
     Study(
         "regression",
@@ -230,46 +229,17 @@ STUDIES = [
         [Exhibit("Figures 3 and 10a", "mae"), Exhibit("Figures 10b and 10c", "stress")],
         [
             Claim(
-                f"At d = {dim}, some curvature beats both none and a great deal.",
-                "mae",
+                f"At d = {dim}, some curvature has less {name} than none or a great deal.",
+                metric,
                 trade_off(HGCN, columns),
             )
+            for name, metric in [("MAE", "mae"), ("stress", "stress")]
             for dim, columns in [(3, _LOW), (128, _HIGH)]
         ],
         Quick([*_LOW, *_HIGH[::7], _HIGH[3]], SHORT_REGRESSION | {"epochs": 400}),
         {"task": "nr", "graph": "wide-tree"},
         along="Curvature",
         notes=[_OUR_GRID, "c = 0 is the flat twin."],
-    ),
-    Study(
-        "rim",
-        "The price of the rim",
-        MICROSCOPE,
-        "Does a linear head on ball coordinates pay for points that lie near the rim?",
-        [_BALL_HEAD, _TANGENT_HEAD],
-        _IN_THE_PLANE,
-        [Exhibit("Proposition 4.5", "mae"), Exhibit("Theorem 4.1", "mae", kind="factors")],
-        [
-            Claim(
-                "With that head, some curvature beats both none and a great deal.",
-                "mae",
-                trade_off(_BALL_HEAD, _IN_THE_PLANE),
-            ),
-            Claim(
-                "At high curvature, it does worse than a head on the tangent space.",
-                "mae",
-                leads([_TANGENT_HEAD], [_BALL_HEAD], _IN_THE_PLANE[-2:]),
-            ),
-        ],
-        Quick(_IN_THE_PLANE, {"epochs": 300}),
-        _settings_of("Ball head") | {"graph": STARTING_POINTS["Ball head"].graph},
-        along="Curvature",
-        notes=[
-            "The authors' HGCN has the tangent head, so this experiment and its settings are ours.",
-            "It is on a tree of 121 nodes. Without weight decay, low curvature does well too.",
-            "The factors are those of the ball head.",
-        ],
-        by_authors=False,
     ),
     Study(
         "depth-classes",
@@ -297,6 +267,7 @@ STUDIES = [
             ),
         ],
         Quick(DEPTH_CLASSES, {"epochs": 300}),
-        notes=[_TIME, _ANY_DIM, OTHER_STRESS],
+        notes=[_TIME, "The authors' settings are not known, and ≤128 is here 128.", OTHER_STRESS],
+        by_authors=False,
     ),
 ]
