@@ -6,16 +6,12 @@ from typing import Any
 import streamlit as st
 
 from dashboard.lessons.lesson import Screen
+from dashboard.widgets.canvases import canvas
 from engine.figures import playground
 
-_MOUNT = """
-export default function ({ data, parentElement, setStateValue }) {
-  const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".playground");
-  if (!root?.isConnected) return;
-  if (link.playground?.root !== root) link.playground = new View(root);
-  link.playground.tell = (moved) => setStateValue("moved", moved);
-  link.playground.show(data);
-}
+_UPDATE_VIEW = """
+  view.tell = (moved) => setStateValue("moved", moved);
+  view.show(data);
 """
 
 
@@ -53,9 +49,7 @@ class CanvasStage:
         def moved() -> dict[str, Any]:
             return st.session_state.get(key, {}).get("moved") or {"turn": 0, "state": {}}
 
-        view = st.components.v2.component(
-            f"hyperlens_{self._view}", html=parts["html"], css=parts["css"], js=parts["js"] + _MOUNT
-        )
+        view = canvas("playground", "View", parts, _UPDATE_VIEW, variant=self._view)
         data = {"state": self._state, "ranges": self._ranges, "facts": facts}
         view(
             key=key,

@@ -1,14 +1,13 @@
 """Training a lesson's runs, and showing them as they go. It imports torch: see `start_engine`."""
 
-import weakref
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.lessons.lesson import Screen
+from dashboard.widgets.canvases import canvas
 from dashboard.widgets.jobs import (
     current_job,
     is_busy,
@@ -19,7 +18,8 @@ from dashboard.widgets.jobs import (
     transport_buttons,
 )
 from engine.figures import morph
-from engine.figures.morph.disks import Exhibit, Explanation
+from engine.figures.lessons.explanation import Explanation
+from engine.figures.morph.disks import Exhibit
 from engine.figures.viewer.scene import scene
 from engine.graphs.catalogue import load_named
 from engine.runs.job import Job, Watching
@@ -29,13 +29,8 @@ from engine.studies.lessons import LESSON_RUNS
 
 _SECONDS_A_PICTURE = 0.6
 """As long as the disks take to ease to it."""
-_scenes: weakref.WeakKeyDictionary[Job, dict[str, Any]] = weakref.WeakKeyDictionary()
-_MOUNT = """
-export default function ({ data, parentElement, setTriggerValue }) {
-  const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".disks");
-  if (!root?.isConnected) return;
-  if (link.disks?.root !== root) {
-    link.disks = new Disks(root);
+_UPDATE_DISKS = """
+  if (isNew) {
     const page = parentElement.host.closest("[data-testid=stMain]");
     const fit = () => {
       const above = root.getBoundingClientRect().top + page.scrollTop;
@@ -46,9 +41,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     });
     watcher.observe(parentElement.host.closest(".st-key-lesson-stage"));
   }
-  link.disks.tell = data.picks ? (node) => setTriggerValue("node", { node }) : null;
-  link.disks.show(data);
-}
+  view.tell = data.picks ? (node) => setTriggerValue("node", { node }) : null;
+  view.show(data);
 """
 
 
@@ -88,13 +82,8 @@ class Training:
         self, exhibit: Callable[[], Exhibit], *, picks: bool = False, below: float = 0
     ) -> None:
         """Fill the screen but for so many rem `below`. With `picks`, a click chooses the `node`."""
-        parts, job = morph.parts("disks"), self._shown
-        disks = st.components.v2.component(
-            "hyperlens_disks", html=parts["html"], css=parts["css"], js=parts["js"] + _MOUNT
-        )
-        if job not in _scenes:
-            _scenes[job] = scene(job)
-        lasting = {"scene": _scenes[job], "picks": picks, "below": below}
+        disks = canvas("disks", "Disks", morph.parts("disks"), _UPDATE_DISKS)
+        lasting = {"scene": scene(self._shown), "picks": picks, "below": below}
         choices = self._screen.choices
 
         def draw() -> None:

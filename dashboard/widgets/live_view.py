@@ -9,11 +9,10 @@ module in any order. So messages carry the time, and a call for a view that is g
 
 import struct
 import time
-import weakref
-from typing import Any
 
 import streamlit as st
 
+from dashboard.widgets.canvases import canvas
 from dashboard.widgets.choices import Choices
 from dashboard.widgets.jobs import keep_in_step, seat_at
 from dashboard.widgets.looks import chosen_look, keep_look
@@ -27,18 +26,12 @@ _MESSAGE_SECONDS = 0.25
 """Each message costs training several milliseconds, so one carries a few frames."""
 _CLOCK_START = time.time() - time.monotonic()
 """Makes a clock that never runs back, and goes on across a restart of the server."""
-_scenes: weakref.WeakKeyDictionary[Job | Replay, dict[str, Any]] = weakref.WeakKeyDictionary()
 
-_MOUNT_VIEW = """
-export default function ({ data, parentElement, setTriggerValue }) {
-  const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".viewer");
-  if (!root?.isConnected) return;
-  if (link.viewer?.root !== root) link.viewer = new Viewer(root);
-  link.viewer.ask = (wishes) => link.ask?.(wishes);
-  link.viewer.look.tell = (look) => data.look && setTriggerValue("look", look);
-  link.viewer.show(data, data.look);
-  if (link.message) link.viewer.receive(link.message);
-}
+_UPDATE_VIEW = """
+  view.ask = (wishes) => link.ask?.(wishes);
+  view.look.tell = (look) => data.look && setTriggerValue("look", look);
+  view.show(data, data.look);
+  if (link.message) view.receive(link.message);
 """
 _PASS_MESSAGE = """
 export default function ({ data, setTriggerValue }) {
@@ -55,16 +48,9 @@ export default function ({ data, setTriggerValue }) {
 def live_view(job: Job | Replay, *, busy: bool, choices: Choices | None = None) -> None:
     """With the page's `choices`, the URL keeps how the disks are shown."""
     look = choices and chosen_look(choices)
-    view = st.components.v2.component(
-        "hyperlens_view",
-        html=viewer.asset("viewer.html"),
-        css=viewer.asset("viewer.css"),
-        js=viewer.script() + _MOUNT_VIEW,
-    )
+    view = canvas("viewer", "Viewer", viewer.parts(), _UPDATE_VIEW)
     messenger = st.components.v2.component("hyperlens_feed", js=_PASS_MESSAGE)
-    if job not in _scenes:
-        _scenes[job] = scene(job)
-    view(data=_scenes[job] | {"look": look}, **keep_look(choices, "view"))
+    view(data=scene(job) | {"look": look}, **keep_look(choices, "view"))
     delivered: set[tuple[int, int]] = set()
 
     def note_wishes() -> None:

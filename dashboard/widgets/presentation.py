@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from engine.figures import viewer
+from engine.figures.assets import script
 
 _SWITCH, _PRESENTING = (
     Path(__file__).with_name(name).read_text("utf-8") for name in ("switch.css", "presenting.css")
@@ -41,6 +41,6 @@ def presentation_switch() -> None:
         st.toast("In a link, present must be true or false.", icon=":material/error:")
     with st.container(key="presentation", width="content", gap=None):
         presenting = st.toggle("Present", key="present", bind="query-params")
-        keys = st.components.v2.component("hyperlens_keys", js=viewer.script("keys.js") + _LISTEN)
+        keys = st.components.v2.component("hyperlens_keys", js=script("viewer/keys.js") + _LISTEN)
         keys(key="shortcuts", height=0)
     st.html(f"<style>{_SWITCH}{_PRESENTING * presenting}</style>")

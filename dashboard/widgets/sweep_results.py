@@ -1,12 +1,12 @@
 """A sweep as a chart beside the picked run's disk, and as a table."""
 
-import weakref
 from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from dashboard.widgets.canvases import canvas
 from dashboard.widgets.choices import Choices
 from dashboard.widgets.jobs import results_of
 from dashboard.widgets.looks import chosen_look, keep_look
@@ -21,16 +21,10 @@ from engine.runs.curves import AXES, Curve
 from engine.runs.export_tables import runs_table, table_csv, table_json
 from engine.runs.job import Job
 
-_scenes: weakref.WeakKeyDictionary[Job, dict[str, Any]] = weakref.WeakKeyDictionary()
-_MOUNT = """
-export default function ({ data, parentElement, setTriggerValue }) {
-  const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".morph");
-  if (!root?.isConnected) return;
-  if (link.morph?.root !== root) link.morph = new Morph(root);
-  link.morph.tell = ({ c, seed }) => setTriggerValue("rest", { c, seed });
-  link.morph.look.tell = (look) => setTriggerValue("look", look);
-  link.morph.show(data);
-}
+_UPDATE_DISK = """
+  view.tell = ({ c, seed }) => setTriggerValue("rest", { c, seed });
+  view.look.tell = (look) => setTriggerValue("look", look);
+  view.show(data);
 """
 
 
@@ -58,13 +52,8 @@ def show_exploration(choices: Choices, job: Job, curve: Curve, view: str) -> Del
         if (stops := slider(job.runs, pick)) is None:
             st.caption("Click a point to see its disk and its fit here, once it has been trained.")
             return left
-        parts = morph.parts()
-        disk = st.components.v2.component(
-            "hyperlens_morph", html=parts["html"], css=parts["css"], js=parts["js"] + _MOUNT
-        )
-        if job not in _scenes:
-            _scenes[job] = scene(job)
-        data = stops | {"scene": _scenes[job], "clicks": clicks, "look": chosen_look(choices)}
+        disk = canvas("morph", "Morph", morph.parts("morph"), _UPDATE_DISK)
+        data = stops | {"scene": scene(job), "clicks": clicks, "look": chosen_look(choices)}
         disk(data=data, on_rest_change=note_rest, **keep_look(choices, "morph"))
     return left
 

@@ -35,7 +35,7 @@ window.tiles = (c) => tiling(c, { x: 0.3, y: -0.4 }, 1, { reach: 1.5, finest: 0.
 @pytest.fixture(scope="module")
 def blank(browser):
     with browser.new_page() as page:
-        page.add_script_tag(content=playground.parts("disk")["js"] + MEASURE, type="module")
+        page.add_script_tag(content=playground.parts("disk").js + MEASURE, type="module")
         page.wait_for_function("window.tiles")
         yield page
 

@@ -36,9 +36,10 @@ def show(browser):
     page.on("pageerror", lambda error: problems.append(error.stack))
 
     def show(job):
-        page.set_content(f"<style>{viewer.asset('viewer.css')}</style>")
-        page.evaluate("html => (document.body.innerHTML = html)", viewer.asset("viewer.html"))
-        page.add_script_tag(content=viewer.script() + SHOW, type="module")
+        html, css, js = viewer.parts()
+        page.set_content(f"<style>{css}</style>")
+        page.evaluate("html => (document.body.innerHTML = html)", html)
+        page.add_script_tag(content=js + SHOW, type="module")
         page.wait_for_function("window.viewer")
         page.evaluate("scene => viewer.show(JSON.parse(scene))", json.dumps(scene(job)))
         message = feed.encode(job).decode("latin-1")

@@ -1,20 +1,12 @@
 """Geometry-task alignment: one tree, and four things to predict on it."""
 
-import statistics
 from collections.abc import Sequence
 
 from engine.analysis.metrics import METRICS
 from engine.analysis.paired import CONFIDENCE
 from engine.figures import palette
-from engine.figures.morph.disks import (
-    Chart,
-    Exhibit,
-    Explanation,
-    Level,
-    Series,
-    aligned_disks,
-    disk_of,
-)
+from engine.figures.lessons.explanation import Explanation
+from engine.figures.morph.disks import Chart, Exhibit, Level, Series, aligned_disks, disk_of
 from engine.runs.progress import RunProgress
 from engine.studies.comparison import CONSTANT, OURS, TWIN, Comparison
 from engine.studies.lessons import TARGETS, Target
@@ -37,8 +29,7 @@ def exhibit(runs: Sequence[RunProgress], name: str, nodes: int) -> Exhibit:
     series = []
     for curved, title, colour in [(True, "curved", palette.CURVED), (False, "flat", palette.FLAT)]:
         shares = [_shares(_runs_of(runs, t, curved=curved), t) for t in TARGETS.values()]
-        medians = [statistics.median(seeds) if seeds else None for seeds in shares]
-        series.append(Series(title, colour, medians, [list(seeds) for seeds in shares]))
+        series.append(Series.of_seeds(title, colour, shares))
     part = "Test" if all(run.result for run in runs) else "Validation"
     chart = Chart(
         f"{part} error, as a share of the best constant's",

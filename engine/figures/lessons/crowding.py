@@ -10,7 +10,8 @@ import numpy as np
 import torch
 
 from engine.figures import palette
-from engine.figures.morph.disks import Chart, Exhibit, Explanation, Level, Series, disk_of
+from engine.figures.lessons.explanation import Explanation
+from engine.figures.morph.disks import Chart, Exhibit, Level, Series, disk_of
 from engine.figures.sweep_plot import curvature_label
 from engine.figures.wording import number
 from engine.geometry.space import Space
@@ -56,9 +57,7 @@ def _charts(runs: Sequence[RunProgress], heads: Sequence[str], c: float) -> list
     for head in heads:
         curve, look = _curve(runs, head), (f"{head} head", _COLOURS[head])
         errors.append(Series.of(*look, curve.points, "test" if finished else "val"))
-        ways = [_crowding(runs, head, each) for each in CURVATURES]
-        medians = [statistics.median(seeds) if seeds else None for seeds in ways]
-        crowds.append(Series(*look, medians, [list(seeds) for seeds in ways]))
+        crowds.append(Series.of_seeds(*look, [_crowding(runs, head, each) for each in CURVATURES]))
     across = "Curvature c", list(map(curvature_label, CURVATURES)), CURVATURES.index(c)
     constant = curve.constant or 1
     top = 1.1 * max(constant, *(line.highest for line in errors))

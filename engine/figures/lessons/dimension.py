@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from engine.figures import palette
-from engine.figures.morph.disks import Chart, Exhibit, Explanation, Series, aligned_disks
+from engine.figures.lessons.explanation import Explanation
+from engine.figures.morph.disks import Chart, Exhibit, Series, aligned_disks
 from engine.runs.curves import Curve
 from engine.runs.progress import RunProgress
 from engine.studies.comparison import SHARE_OF_TWIN

@@ -9,7 +9,8 @@ import torch
 from scipy.special import expit
 
 from engine.figures import palette
-from engine.figures.morph.disks import Disk, Explanation, disk_of
+from engine.figures.lessons.explanation import Explanation
+from engine.figures.morph.disks import Disk, disk_of
 from engine.geometry.space import Space
 from engine.graphs.graph import Graph
 from engine.graphs.proximity import KINDS, neighbourhood

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from engine.figures import palette
-from engine.figures.morph.disks import Disk, Explanation, disk_of
+from engine.figures.lessons.explanation import Explanation
+from engine.figures.morph.disks import Disk, disk_of
 from engine.models import MODELS
 from engine.runs.layer_trace import Step, Trace
 from engine.runs.progress import RunProgress

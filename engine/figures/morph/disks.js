@@ -1,6 +1,6 @@
 // Disks side by side, over charts. Each disk eases to the next picture that it is shown.
 
-import { setLegend, setText, Surface } from "../viewer/canvas.js";
+import { eased, everyFrame, setLegend, setText, Surface, themeOf } from "../viewer/canvas.js";
 import { colouring } from "../viewer/colours.js";
 import { Graph, unpack } from "../viewer/graph.js";
 import { Panel } from "../viewer/panel.js";
@@ -25,13 +25,10 @@ export class Disks {
   constructor(root) {
     this.root = root;
     this.part = (name) => root.querySelector(`.${name}`);
-    const loop = (now) => {
-      if (!root.isConnected) return;
-      requestAnimationFrame(loop);
+    everyFrame(root, (now) => {
       const laidOut = this.panels.every(({ surface }) => Math.min(surface.width, surface.height) > 40);
       if (this.#stale && laidOut) this.#paint(now);
-    };
-    requestAnimationFrame(loop);
+    });
   }
 
   /** See `Exhibit` in disks.py, and the viewer's scene.py. */
@@ -48,8 +45,7 @@ export class Disks {
       this.panels = this.#fill("panels", disks).map((element) => new Panel(element, this));
       this.#surfaces = this.#fill("charts", charts).map((element) => new Surface(element.querySelector("canvas"), () => this.redraw(), { enlarges: true }));
     }
-    const style = getComputedStyle(this.root);
-    this.theme = { text: style.color, font: style.fontFamily, background: style.getPropertyValue("--background"), accent: scene.palette.accent };
+    this.theme = themeOf(this.root, scene.palette);
     Object.assign(this, { scene, disks: next, charts, colouring: colouring(colour, this.graph, scene) });
     charts.forEach(({ title, series }, at) => {
       const element = this.part("charts").children[at];
@@ -85,8 +81,7 @@ export class Disks {
   }
 
   #share(now) {
-    const t = Math.min(Math.max((now - this.#began) / Disks.#EASE_MS, 0), 1);
-    return t * t * (3 - 2 * t);
+    return eased((now - this.#began) / Disks.#EASE_MS);
   }
 
   /** The picture as it stands, so that a new one can interrupt the easing. */

@@ -1,8 +1,9 @@
 """What `Disks` is shown: pictures of runs, and charts of their scores."""
 
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +32,12 @@ class Series:
         """`part` is `val` or `test`."""
         seeds = [[getattr(seed, part) for seed in point.seeds] for point in points]
         return cls(name, colour, [getattr(point, part) for point in points], seeds)
+
+    @classmethod
+    def of_seeds(cls, name: str, colour: str, seeds: Sequence[Sequence[float]]) -> "Series":
+        """From each place's values, of which it may have none yet."""
+        medians = [statistics.median(values) if values else None for values in seeds]
+        return cls(name, colour, medians, [list(values) for values in seeds])
 
     @property
     def highest(self) -> float:
@@ -63,13 +70,6 @@ class Exhibit:
     charts: list[Chart] = field(default_factory=list)
     colour: str = "label"
     """Or `depth`."""
-
-
-class Explanation(NamedTuple):
-    answer: str
-    """The prediction that the results bear out."""
-    text: str
-    formula: str
 
 
 def disk_of(run: RunProgress, nodes: int, picture: Picture | None = None) -> Disk:

@@ -1,6 +1,6 @@
 // What a lesson draws over a disk. A place is a node's number, or [x, y] in normal coordinates.
 
-import { circle, stroke, write } from "../viewer/canvas.js";
+import { circle, stroke, traceArrowHead, write } from "../viewer/canvas.js";
 import { between, negated, toDisk, translate } from "../viewer/geometry.js";
 
 const ARROW_PIECES = 48, ARROW_GAP = 8, ARROW_HEAD = 9;
@@ -39,10 +39,9 @@ export function drawMarks(context, lens, theme, { lines = [], arrows = [], spots
 
 function drawArrowHead(context, behind, target, colour) {
   const heading = Math.atan2(target.y - behind.y, target.x - behind.x);
-  const back = (from, by, turn = 0) => ({ x: from.x - by * Math.cos(heading + turn), y: from.y - by * Math.sin(heading + turn) });
-  const tip = back(target, ARROW_GAP - 2);
+  const tip = { x: target.x - (ARROW_GAP - 2) * Math.cos(heading), y: target.y - (ARROW_GAP - 2) * Math.sin(heading) };
   context.beginPath();
-  for (const { x, y } of [tip, back(tip, ARROW_HEAD + 3, 0.42), back(tip, ARROW_HEAD + 3, -0.42)]) context.lineTo(x, y);
+  traceArrowHead(context, tip, heading, ARROW_HEAD + 3);
   context.fillStyle = colour;
   context.fill();
 }

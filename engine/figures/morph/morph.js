@@ -1,7 +1,6 @@
-// One disk and its fit, with a slider that eases through runs of rising curvature. It is joined to
-// the viewer's modules in one scope, so it keeps all its names inside the class.
+// One disk and its fit, with a slider that eases through runs of rising curvature.
 
-import { setLegend, setText, Surface } from "../viewer/canvas.js";
+import { eased, everyFrame, setLegend, setText, Surface, themeOf } from "../viewer/canvas.js";
 import { chartsFor } from "../viewer/charts.js";
 import { colouring } from "../viewer/colours.js";
 import { isThinned } from "../viewer/edges.js";
@@ -53,13 +52,10 @@ export class Morph {
       this.#settleAt(this.#aim + Morph.#KEYS[event.key]);
     });
 
-    const loop = (now) => {
-      if (!root.isConnected) return;
-      requestAnimationFrame(loop);
+    everyFrame(root, (now) => {
       const wanted = this.#stale || this.#glide || this.panel.lens.gliding;
       if (wanted && this.stops.length && this.panel.surface.width > 40) this.#paint(now);
-    };
-    requestAnimationFrame(loop);
+    });
   }
 
   /** See stops.py, and the viewer's scene.py. */
@@ -71,8 +67,7 @@ export class Morph {
       this.panel.lens.reset();
     }
     this.look.offer(this.graph, scene, look);
-    const style = getComputedStyle(this.root), background = style.getPropertyValue("--background");
-    this.theme = { text: style.color, font: style.fontFamily, background, accent: scene.palette.accent };
+    this.theme = themeOf(this.root, scene.palette);
     Object.assign(this, { scene, heldOut: new Set(unpack(scene.task.heldOut)), chart: chartsFor({ ...scene, runs: 1 })[0] });
 
     const before = this.stops, target = stops.findIndex(({ id }) => id === picked);
@@ -134,8 +129,8 @@ export class Morph {
 
   #paint(now) {
     if (this.#glide) {
-      const { from, to, began } = this.#glide, t = Math.max((now - began) / Morph.#GLIDE_MS, 0);
-      this.position = t < 1 ? from + (to - from) * t * t * (3 - 2 * t) : to;
+      const { from, to, began } = this.#glide, t = (now - began) / Morph.#GLIDE_MS;
+      this.position = t < 1 ? from + (to - from) * eased(t) : to;
       if (t >= 1) this.#glide = null;
     }
     const { graph, heldOut, theme } = this, moment = this.#moment(), { frame } = moment;

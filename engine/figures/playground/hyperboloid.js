@@ -1,7 +1,7 @@
 // The unit hyperboloid seen from outside, above the disk that it projects to from t = −1.
 
-import { between, diskRadius, polar, toHyperboloid } from "../viewer/geometry.js";
-import { ORIGIN, Plane } from "./plane.js";
+import { between, diskRadius, ORIGIN, polar, toHyperboloid } from "../viewer/geometry.js";
+import { Plane } from "./plane.js";
 
 const EYE = { t: -1, x: 0, y: 0 }, SHEET_RADIUS = 1.75, RINGS = 7, SPOKES = 16, STEPS = 48;
 const REACH = 2.85, MIDDLE_HEIGHT = 1.45;

@@ -1,8 +1,8 @@
 // Two points in the disk and on the hyperboloid at once, at c = 1.
 
-import { angleAt, bearing, between, distance, expMap, logMap, scaled, toHyperboloid, translate } from "../viewer/geometry.js";
+import { angleAt, bearing, between, distance, expMap, logMap, ORIGIN, scaled, toHyperboloid, translate } from "../viewer/geometry.js";
 import { Hyperboloid, MESH } from "./hyperboloid.js";
-import { ORIGIN, Plane, within } from "./plane.js";
+import { Plane, within } from "./plane.js";
 import { asPair, degrees, fixed, fromPair, Playground } from "./playground.js";
 
 const FURTHEST = 0.95, PIXELS_A_DEGREE = 2;

@@ -1,9 +1,8 @@
 // Draws points, geodesics and circles of the disk on a sheet.
 
-import { circle, stroke, write } from "../viewer/canvas.js";
+import { circle, stroke, traceArrowHead, write } from "../viewer/canvas.js";
 import { bearing, circleAbout, geodesicArc, length, negated, polar, scaled, translate } from "../viewer/geometry.js";
 
-export const ORIGIN = { x: 0, y: 0 };
 const MARGIN = 12, STRAIGHT_FROM = 2e4, FAR = 20;
 
 export const within = (p, radius) => scaled(p, Math.min(radius / length(p), 1));
@@ -101,10 +100,8 @@ export class Plane {
   }
 
   arrowhead(p, heading, colour) {
-    const { context } = this, tip = this.pixel(p);
-    context.beginPath();
-    context.moveTo(tip.x, tip.y);
-    for (const { x, y } of [polar(12, heading - 0.4), polar(12, heading + 0.4)]) context.lineTo(tip.x - x, tip.y + y);
+    this.context.beginPath();
+    traceArrowHead(this.context, this.pixel(p), -heading, 12);
     this.fill(colour);
   }
 }

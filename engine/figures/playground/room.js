@@ -2,8 +2,8 @@
 
 import { drawAxes } from "../viewer/axes.js";
 import { circle, stroke, write } from "../viewer/canvas.js";
-import { circumference, diskRadius, length, polar, trueRadius } from "../viewer/geometry.js";
-import { onRing, ORIGIN, Plane } from "./plane.js";
+import { circumference, diskRadius, length, ORIGIN, polar, trueRadius } from "../viewer/geometry.js";
+import { onRing, Plane } from "./plane.js";
 import { fixed, Playground } from "./playground.js";
 
 const MOST_DRAWN = 300, CHART_TOP = 80, CHART_STEPS = 60;

@@ -32,6 +32,24 @@ export class Surface {
   }
 }
 
+/** The colours and font that the page gives a viewer's root. */
+export function themeOf(root, { accent }) {
+  const style = getComputedStyle(root);
+  return { text: style.color, font: style.fontFamily, background: style.getPropertyValue("--background"), accent };
+}
+
+/** Call `tick` with the time at each frame, for as long as `root` is on the page. */
+export function everyFrame(root, tick) {
+  requestAnimationFrame(function loop(now) {
+    if (!root.isConnected) return;
+    requestAnimationFrame(loop);
+    tick(now);
+  });
+}
+
+/** From 0 to 1 as t goes from 0 to 1, slowly at both ends. */
+export const eased = (t) => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t));
+
 export function stroke(context, colour, { width = 1, alpha = 1, dash = [] } = {}) {
   Object.assign(context, { strokeStyle: colour, lineWidth: width, globalAlpha: alpha });
   context.setLineDash(dash);
@@ -42,6 +60,12 @@ export function stroke(context, colour, { width = 1, alpha = 1, dash = [] } = {}
 export function circle(context, x, y, radius) {
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** Adds a triangle to a path. `heading` is in pixels' terms, and so turns clockwise. */
+export function traceArrowHead(pen, tip, heading, size) {
+  pen.moveTo(tip.x, tip.y);
+  for (const turn of [-0.38, 0.38]) pen.lineTo(tip.x - size * Math.cos(heading + turn), tip.y - size * Math.sin(heading + turn));
 }
 
 export function write(context, text, x, y, colour, { align = "center", alpha = 1 } = {}) {

@@ -1,5 +1,6 @@
 // Draws a graph's links as geodesics, with arrows where they have a direction.
 
+import { traceArrowHead } from "./canvas.js";
 import { between, midpoint } from "./geometry.js";
 
 const ALL_EDGES_UP_TO = 6000, THINNED_EDGES = 1500, MOST_LOOKED_AT = 250000, SHORTEST = 2;
@@ -54,9 +55,7 @@ function traceArrow(pen, lens, a, b) {
   const from = lens.pixels[a], to = lens.pixels[b];
   if (Math.hypot(to.x - from.x, to.y - from.y) < SHORTEST_WITH_ARROW) return;
   const [behind, tip] = [0.61, 0.62].map((t) => lens.toPixels(between(lens.c, lens.seen[a], lens.seen[b], t)));
-  const heading = Math.atan2(tip.y - behind.y, tip.x - behind.x);
-  pen.moveTo(tip.x, tip.y);
-  for (const turn of [-0.36, 0.36]) pen.lineTo(tip.x - ARROW * Math.cos(heading + turn), tip.y - ARROW * Math.sin(heading + turn));
+  traceArrowHead(pen, tip, Math.atan2(tip.y - behind.y, tip.x - behind.x), ARROW);
 }
 
 export function traceGeodesic(pen, lens, a, b) {

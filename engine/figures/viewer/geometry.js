@@ -1,6 +1,8 @@
 // The plane of curvature −c, as the Poincaré disk of radius 1/√c. At c = 0 every formula is the
 // flat one, with disk coordinates half of true lengths. Points are {x, y}.
 
+export const ORIGIN = { x: 0, y: 0 };
+
 export const scaled = (p, factor) => ({ x: p.x * factor, y: p.y * factor });
 export const length = (p) => Math.sqrt(p.x * p.x + p.y * p.y);
 export const negated = (p) => scaled(p, -1);
@@ -40,6 +42,14 @@ export function translate(c, a, p) {
 
 export function distance(c, p, q) {
   return trueRadius(c, length(translate(c, negated(p), q)));
+}
+
+/** Of normal coordinates in any dimension. Two points lie in a plane with the origin, where the disk's formula holds. */
+export function distanceInFullSpace(c, u, v) {
+  const size = Math.hypot(...u), heading = u.map((x) => x / size || 0);
+  const along = v.reduce((sum, x, axis) => sum + x * heading[axis], 0);
+  const across = Math.hypot(...v.map((x, axis) => x - along * heading[axis]));
+  return distance(c, toDisk(c, { x: size, y: 0 }), toDisk(c, { x: along, y: across }));
 }
 
 /** Where the geodesic that leaves p with velocity v is after unit time. `v` has its true length. */

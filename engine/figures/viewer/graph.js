@@ -2,7 +2,7 @@
 
 const KINDS = { int8: Int8Array, int16: Int16Array, int32: Int32Array, float64: Float64Array };
 
-/** Undo `_packed` in scene.py. A plain list passes through. */
+/** Undo `packed` in scene.py. A plain list passes through. */
 export function unpack(packed) {
   if (packed?.base64 === undefined) return packed;
   if (!packed.array) {

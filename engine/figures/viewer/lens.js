@@ -1,8 +1,8 @@
 // One panel's way of looking at its plane: where its focus is, and how far it is zoomed in.
 
-import { between, diskRadius, focusShowing, length, negated, toDisk, toNormal, translate, trueRadius } from "./geometry.js";
+import { eased } from "./canvas.js";
+import { between, diskRadius, focusShowing, length, negated, ORIGIN, toDisk, toNormal, translate, trueRadius } from "./geometry.js";
 
-const ORIGIN = { x: 0, y: 0 };
 const GLIDE_MS = 550, MOST_ZOOM = 1e5, MARGIN = 6, NEAREST_TO_RIM = 0.995, LEAST_LENSING = 0.12;
 
 export class Lens {
@@ -24,8 +24,8 @@ export class Lens {
     const { node, point } = this.#target;
     this.focus = toDisk(c, point ?? position(node));
     if (this.#glide) {
-      const t = Math.max((now - this.#glide.began) / GLIDE_MS, 0);
-      if (t < 1) this.focus = between(c, toDisk(c, this.#glide.from), this.focus, t * t * (3 - 2 * t));
+      const t = (now - this.#glide.began) / GLIDE_MS;
+      if (t < 1) this.focus = between(c, toDisk(c, this.#glide.from), this.focus, eased(t));
       else this.#glide = null;
     }
     // The same objects serve every frame: making new ones would cost more than the geometry does.

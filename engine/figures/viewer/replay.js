@@ -1,6 +1,6 @@
 // The viewer's host in an exported file: it stands in for the page and the server. See replay.py.
 
-import { distance, toDisk } from "./geometry.js";
+import { distanceInFullSpace } from "./geometry.js";
 import { unpack } from "./graph.js";
 import { listenForKeys } from "./keys.js";
 import { Viewer } from "./viewer.js";
@@ -8,14 +8,6 @@ import { Viewer } from "./viewer.js";
 async function carried(id) {
   const squeezed = new Blob([unpack({ kind: "int8", base64: document.getElementById(id).textContent })]);
   return new Response(squeezed.stream().pipeThrough(new DecompressionStream("gzip")));
-}
-
-/** Two points of any dimension lie in a plane with the origin, where the disk's formula holds. */
-function distanceInFullSpace(c, u, v) {
-  const size = Math.hypot(...u), heading = u.map((x) => x / size || 0);
-  const along = v.reduce((sum, x, axis) => sum + x * heading[axis], 0);
-  const across = Math.hypot(...v.map((x, axis) => x - along * heading[axis]));
-  return distance(c, toDisk(c, { x: size, y: 0 }), toDisk(c, { x: along, y: across }));
 }
 
 /** As answers.py does, but with no link's chance: its decoders are not in the file. */
@@ -36,7 +28,7 @@ async function playFile() {
   const wishes = Object.fromEntries(new URLSearchParams(location.search || location.hash.slice(1)));
   const viewer = new Viewer(document.querySelector(".viewer")), { classList } = document.documentElement;
   window.hyperlens = { viewer };
-  viewer.studies = Boolean(about.neighbourhoods);
+  viewer.knowsNeighbourhoods = Boolean(about.neighbourhoods);
   viewer.ask = (question) => {
     answerFromFile(about, viewer, question);
     viewer.redraw();

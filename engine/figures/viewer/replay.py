@@ -9,7 +9,7 @@ from string import Template
 import numpy as np
 from pydantic_core import to_json
 
-from engine.figures import viewer
+from engine.figures.assets import asset, script
 from engine.figures.viewer import feed
 from engine.figures.viewer.answers import every_neighbourhood, full_points
 from engine.figures.viewer.scene import scene
@@ -53,11 +53,11 @@ def replay_html(
             [f"Hyperlens run {result.run_id}.", *stopped, *diverged, *run_remarks(graph, spec)]
         ),
     }
-    return Template(viewer.asset("replay.html")).substitute(
+    return Template(asset("viewer/replay.html")).substitute(
         {name: html.escape(text) for name, text in words.items()},
-        style=viewer.asset("viewer.css") + viewer.asset("replay.css"),
-        viewer=viewer.asset("viewer.html"),
-        script=viewer.script("replay.js"),
+        style=asset("viewer/viewer.css") + asset("viewer/replay.css"),
+        viewer=asset("viewer/viewer.html"),
+        script=script("viewer/replay.js"),
         about=_squeezed(to_json(about, inf_nan_mode="null")),
         frames=_squeezed(feed.encode(replay, every_frame)),
     )

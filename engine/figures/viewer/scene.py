@@ -1,6 +1,7 @@
 """What the viewer is told once: all that stays the same through a job."""
 
 import base64
+import weakref
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,17 @@ from engine.tasks.node_split import targets_of
 
 _OUTLYING = 0.02
 """The share of targets at each end that gets the end's colour."""
+_scenes: weakref.WeakKeyDictionary[Job | Replay, dict[str, Any]] = weakref.WeakKeyDictionary()
 
 
 def scene(job: Job | Replay) -> dict[str, Any]:
-    """Ready for JSON. Links are named by their place in `edges`."""
+    """Ready for JSON, and worked out once for a job. Links are named by their place in `edges`."""
+    if job not in _scenes:
+        _scenes[job] = _describe_job(job)
+    return _scenes[job]
+
+
+def _describe_job(job: Job | Replay) -> dict[str, Any]:
     graph = job.graph
     return {
         "job": job.id,

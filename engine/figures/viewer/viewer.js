@@ -1,7 +1,7 @@
 // The whole view: toolbar, disks, timeline and charts. It draws and navigates, and measures nothing
 // but the two points that a user picks.
 
-import { rounded, setLegend, setText, Surface } from "./canvas.js";
+import { everyFrame, rounded, setLegend, setText, Surface, themeOf } from "./canvas.js";
 import { chartsFor } from "./charts.js";
 import { colouring, errorScale, targetScale } from "./colours.js";
 import { isThinned } from "./edges.js";
@@ -22,7 +22,7 @@ export class Viewer {
   /** Set by the host. Told {frames, pair, node} when the view needs more than the newest frame. */
   ask = () => {};
   /** Cleared by a host that cannot tell a node's neighbourhoods. */
-  studies = true;
+  knowsNeighbourhoods = true;
   panels = [];
   #charts = [];
   #picked = [];
@@ -57,12 +57,7 @@ export class Viewer {
       this.#pick([]);
     });
 
-    const loop = (now) => {
-      if (!root.isConnected) return;
-      requestAnimationFrame(loop);
-      this.#tick(now);
-    };
-    requestAnimationFrame(loop);
+    everyFrame(root, (now) => this.#tick(now));
   }
 
   /** What stays the same through a job: see scene.py. `look` is as look.js tells it. */
@@ -84,13 +79,7 @@ export class Viewer {
       this.#charts = chartsFor(scene).map((chart) => this.#mount(chart));
     }
     this.scene = scene;
-    const style = getComputedStyle(this.root);
-    this.theme = {
-      text: style.color,
-      font: style.fontFamily,
-      background: style.getPropertyValue("--background"),
-      accent: scene.palette.accent,
-    };
+    this.theme = themeOf(this.root, scene.palette);
     this.#chartsShow = "";
     this.redraw();
   }
@@ -121,7 +110,7 @@ export class Viewer {
     } else {
       this.panels.forEach(({ lens }) => lens.glideTo({ node }));
       this.#hovered = node;
-      this.#studied = this.graph.directed && this.studies && node !== this.#studied ? node : null;
+      this.#studied = this.graph.directed && this.knowsNeighbourhoods && node !== this.#studied ? node : null;
       this.#asked = 0;
     }
   }
@@ -200,7 +189,7 @@ export class Viewer {
     );
     const readout = this.#readout(scene.pair, moments);
     setText(this.part("readout"), readout);
-    setText(this.part("hint"), readout ? "" : graph.directed && this.studies ? HINT.replace("click to centre", "click a node for its neighbourhoods") : HINT);
+    setText(this.part("hint"), readout ? "" : graph.directed && this.knowsNeighbourhoods ? HINT.replace("click to centre", "click a node for its neighbourhoods") : HINT);
     this.#paintCharts(runs, moments);
     this.#stale = false;
     this.paints += 1;
