@@ -15,6 +15,10 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 APP = Path(__file__).parents[1] / "dashboard" / "app.py"
 VIEWER = "window.hyperlens?.viewer"
+MOVABLE = ".st-key-lesson-stage :is(input, button, [role=slider]):not(:disabled):visible"
+"""Something to move in a lesson: any control on its stage."""
+RESULT = ".st-key-lesson-result"
+"""The sign that a lesson has its result, which is that it has called `Screen.explain`."""
 _START_SECONDS = 60
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 import typer
 from playwright.sync_api import Page
 
-from benchmarks.browser import chromium, serve
+from benchmarks.browser import MOVABLE, RESULT, chromium, serve
 from dashboard.lessons import TITLES
-from dashboard.lessons.lesson import MOVABLE, RESULT
 
 _BUSIEST = {
     "room": "c=0.3&b=3",

@@ -4,19 +4,16 @@ On the left are the question, the student's prediction and, once revealed, the e
 right is the stage. A lesson is a file with a `LESSON`, and a line in `TITLES`:
 
     def show(screen: Screen) -> None:                 # draws on the stage
-        c = screen.number("c", 0, 4)
-        st.slider("Curvature", 0.0, 4.0, **screen.choices.bind("c", c))
-        start_engine()                                # only now, and only if it needs torch
-        from engine... import ...                     # whatever imports torch comes after it
-        if results := results_of(job):
-            screen.explain("tree", "Two or three sentences.", formula=rf"c = {c:g}")
+        depth = counter(screen, "depth", "Depth", 1, 6, "A line of help.")
+        ...
+        screen.explain("tree", "Two or three sentences.", formula=rf"n = {2**depth}")
 
-    LESSON = Lesson("Which…?", {"tree": "The tree", "grid": "The grid"}, show, {"c": "1"})
+    LESSON = Lesson("Which…?", {"tree": "The tree", "grid": "The grid"}, show, {"depth": "3"})
 
 It must fit 1280 × 720: the stage is then about 800 × 620 pixels, and the left column has room for
 some 120 characters of question and 400 of explanation. Controls go on the stage, since presenting
-hides the sidebar. An `InputError` from `show` becomes a message. For a stage that is dragged, see
-`canvas_stage.py`.
+hides the sidebar. An `InputError` from `show` becomes a message. `controls.py` has the usual
+controls, `canvas_stage.py` a stage that is dragged, and `training.py` one on which runs train.
 """
 
 import math
@@ -28,11 +25,6 @@ import streamlit as st
 
 from dashboard.widgets.choices import Choices
 from engine.errors import InputError
-
-MOVABLE = ".st-key-lesson-stage :is(input, button, [role=slider]):not(:disabled):visible"
-"""Finds, for tests and benchmarks, something to move: any control on the stage."""
-RESULT = ".st-key-lesson-result"
-"""Finds the sign that the lesson has its result, which is that it has called `Screen.explain`."""
 
 
 @dataclass(frozen=True)
@@ -60,10 +52,6 @@ class Screen:
                 self._offer(name)
         self._outcome = st.empty()
         self._outcome.caption("Make a prediction while the answer is worked out.")
-
-    def number(self, name: str, least: float, most: float) -> float:
-        """A choice that must lie in this range."""
-        return self.numbers(name, least, most, count=1)[0]
 
     def numbers(
         self, name: str, least: float, most: float, *, count: int | None = None, whole: bool = False

@@ -17,6 +17,7 @@ from dashboard.widgets.inspection import (
     show_witness,
 )
 from dashboard.widgets.messages import as_text, refusals
+from dashboard.widgets.starting import start_engine
 from engine.studies import VERDICT_SECONDS
 
 BUDGETS = {"1": "1 second", "10": "10 seconds", "60": "1 minute", "600": "10 minutes"}
@@ -56,6 +57,7 @@ show_census(profile, choices, k)
 st.caption(as_text(" ".join(graph.notes)))
 
 with verdict_panel:
-    with st.spinner("Starting the engine…"):
-        from dashboard.widgets.verdict import show_verdict  # torch takes seconds, so it comes last
+    start_engine()  # torch takes seconds, so it comes last.
+    from dashboard.widgets.verdict import show_verdict
+
     show_verdict(graph, profile, choices)

@@ -11,10 +11,9 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.widgets.messages import as_text
+from dashboard.widgets.messages import as_text, show_error
 from dashboard.widgets.ownership import viewer_rights
 from dashboard.widgets.viewer_id import is_connected, viewer_id
-from engine.errors import InputError
 from engine.graphs.graph import Graph
 from engine.results import RunResult
 from engine.runs.board import Board
@@ -193,9 +192,6 @@ def show_problems(job: Work) -> None:
         st.caption(f"You have {done} here. Training goes on for the others who are watching.")
     if not isinstance(job, Job):
         return
-    if isinstance(job.error, InputError):
-        st.error(as_text(job.error))
-    elif job.error:
-        st.exception(job.error)
+    show_error(job.error)
     if job.store_problem:
         st.warning(as_text(job.store_problem))

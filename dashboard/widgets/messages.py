@@ -22,6 +22,14 @@ def _literal(word: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", word)
 
 
+def show_error(error: Exception | None) -> None:
+    """Of work in the background. Bad input gets a message, and only a fault gets a traceback."""
+    if isinstance(error, InputError):
+        st.error(as_text(error))
+    elif error:
+        st.exception(error)
+
+
 @contextmanager
 def refusals(choices: Choices, **kept: str) -> Iterator[None]:
     """Show bad input as a message, and go no further down the page. `kept` outlasts a reset."""

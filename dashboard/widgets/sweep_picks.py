@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard.widgets.choices import Choices
 from engine.figures.sweep_plot import CLICKED
 from engine.figures.sweep_views import VIEWS, first_view, held_axes, views_of
-from engine.figures.wording import AXIS_NAMES
+from engine.figures.sweep_wording import AXIS_NAMES
 from engine.runs.curves import AXES, Curve
 from engine.runs.exploring import Pick, pick_run
 from engine.runs.sweeps import written

@@ -15,8 +15,8 @@ from engine.figures import morph
 from engine.figures.morph.stops import slider
 from engine.figures.sweep_plot import CLICKED
 from engine.figures.sweep_views import sweep_figure
+from engine.figures.sweep_wording import curve_rows
 from engine.figures.viewer.scene import scene
-from engine.figures.wording import curve_rows
 from engine.runs.curves import AXES, Curve
 from engine.runs.export_tables import runs_table, table_csv, table_json
 from engine.runs.job import Job

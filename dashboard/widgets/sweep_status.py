@@ -3,8 +3,7 @@
 import streamlit as st
 
 from dashboard.widgets.jobs import seat_at
-from engine.figures.sweep_wording import describe_cost, describe_time_left
-from engine.figures.wording import curve_summary
+from engine.figures.sweep_wording import curve_summary, describe_cost, describe_time_left
 from engine.runs.curves import Curve
 from engine.runs.estimate import Countdown, estimate
 from engine.runs.job import Job

@@ -18,7 +18,7 @@ from dashboard.widgets.jobs import (
     show_problems,
     transport_buttons,
 )
-from dashboard.widgets.messages import as_text
+from dashboard.widgets.messages import as_text, show_error
 from engine.errors import InputError
 from engine.figures import verdict_evidence as evidence
 from engine.graphs.graph import Graph
@@ -68,8 +68,7 @@ def show_verdict(graph: Graph, profile: Profile, choices: Choices) -> None:
             help_text = f"Go on from the finished runs, for {BUDGETS[more]} at most."
             st.button("Go on", help=help_text, on_click=partial(_ask, choices, more))
     show_problems(inquiry)
-    if inquiry.error:
-        st.exception(inquiry.error)
+    show_error(inquiry.error)
     aligned = target_alignment(graph, spec)
     if inquiry.ended:
         # Another viewer may have asked first, under their own name for the same graph.

@@ -26,6 +26,10 @@ Others = Annotated[
 ]
 DeviceName = Annotated[str, Option("--device", help="auto, cpu or cuda.")]
 Again = Annotated[bool, Option("--again", help="Train even if the store has the result.")]
+Labels = Annotated[int, Option(min=0, max=1000, help="The most nodes to name in the disk.")]
+Colour = Annotated[
+    str | None, Option(help="The disk's: class, depth or target.", show_default="what suits it")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 

@@ -5,9 +5,10 @@ import sys
 from rich.table import Table
 
 from engine.analysis.metrics import METRICS, OF_THE_THEORY
-from engine.cli.console import plain_console
+from engine.cli.console import plain_console, table_of
 from engine.figures import theory_wording as words
-from engine.figures.wording import curve_rows, curve_summary, describe, number, task_remarks
+from engine.figures.sweep_wording import curve_rows, curve_summary
+from engine.figures.wording import describe, number, task_remarks
 from engine.graphs.graph import Graph
 from engine.results import RunResult
 from engine.runs.api import SweepResult
@@ -56,11 +57,6 @@ def print_theory(graph: Graph, theory: Theory) -> None:
 
 
 def print_sweep(result: SweepResult) -> None:
-    curve = result.curve()
-    rows = curve_rows(curve)
-    table = Table(*rows[0], box=None)
-    for row in rows:
-        table.add_row(*row.values())
-    console = plain_console()
-    console.print(table)
+    curve, console = result.curve(), plain_console()
+    console.print(table_of(curve_rows(curve)))
     console.print(curve_summary(curve))

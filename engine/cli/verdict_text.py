@@ -1,9 +1,8 @@
 """A verdict as text for a terminal."""
 
 from rich.console import Console
-from rich.table import Table
 
-from engine.cli.console import plain_console
+from engine.cli.console import plain_console, table_of
 from engine.figures import profile_wording, verdict_evidence
 from engine.graphs.graph import Graph
 from engine.spec import RunSpec
@@ -23,7 +22,7 @@ def verdict_aloud(
         if look.profile:
             console.print(profile_wording.reading(look.profile), end="\n\n")
         if look.alignment:
-            console.print(_table(verdict_evidence.alignment_rows(look.alignment)))
+            console.print(table_of(verdict_evidence.alignment_rows(look.alignment)))
             console.print(verdict_evidence.ALIGNMENT_READING, end="\n\n")
         status.start()
 
@@ -43,14 +42,7 @@ def print_verdict(found: Verdict) -> None:
     for comparison in found.comparisons:
         if comparison is not found.deciding:
             console.print(found.sentence_on(comparison), end="\n\n")
-        console.print(_table(verdict_evidence.comparison_rows(comparison)))
+        console.print(table_of(verdict_evidence.comparison_rows(comparison)))
         console.print(verdict_evidence.tries_sentence(comparison), end="\n\n")
     for note in found.notes:
         console.print(f"Note: {note}")
-
-
-def _table(rows: verdict_evidence.Rows) -> Table:
-    table = Table(*rows[0], box=None)
-    for row in rows:
-        table.add_row(*row.values())
-    return table

@@ -44,7 +44,7 @@ def disk_figure(
     else:
         graph = graph_of(result, graph)
         picture, error = result.final.picture, result.final.projection_error
-        title = f"{describe(result.spec)} on {result.graph_name}"
+        title = f"{describe(result.spec)} on {graph.name}"
         task, classes = result.spec.task, result.spec.classes
 
     space, points = Space(result.curvature), torch.tensor(picture.T)

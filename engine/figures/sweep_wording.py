@@ -1,15 +1,21 @@
-"""What the Sweep page says of a sweep's cost, and of what its scores rest on."""
+"""What is said of a sweep: its cost, its scores, and what they rest on."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from engine.figures.wording import curvature_remark, task_remarks
+from engine.analysis.metrics import METRICS
+from engine.figures.wording import curvature_remark, describe, number, task_remarks
 from engine.graphs.graph import Graph
-from engine.runs.curves import AXES
+from engine.models import MODELS
+from engine.runs.curves import AXES, OF_THE_EMBEDDING, Curve
 from engine.runs.estimate import missing_runs
 from engine.runs.job import Job
 from engine.runs.sweeps import written
 from engine.spec import RunSpec
 
+AXIS_NAMES = {"noise": "Noise", "gamma": "γ", "dim": "dim"}
+_NEGLIGIBLE = 1e-4
+_NEEDS = {"direction": "one-way arcs", "stress": "targets above zero"}
 _NOT_OF_A_PRESET = {*AXES, "task", "scale", "preset", "seed", "control"}
 
 
@@ -37,6 +43,71 @@ def describe_time_left(job: Job, seconds: float | None) -> list[str]:
 def _roughly(job: Job, seconds: float) -> str:
     stops_early = any(run.spec.patience for run in missing_runs(job))
     return f"{'up to ' * stops_early}about {duration(seconds)}"
+
+
+def curve_summary(curve: Curve) -> str:
+    """The best point of a finished sweep, beside its flat twin and the best constant."""
+    best, metric = curve.best, METRICS[curve.metric]
+    if not curve.winners:
+        if all(seed.status == "done" for point in curve.points for seed in point.seeds):
+            needs = _NEEDS.get(curve.metric, "features")
+            return f"{metric.name} is undefined here: it needs a graph with {needs}."
+        return "Most seeds diverged at every curvature. Try a lower learning rate."
+    if best is None:
+        wins = Counter(map(describe, curve.winners)).most_common()
+        told = "; ".join(f"{name} ({count} of them)" for name, count in wins)
+        along = " and ".join(curve.varied).replace("gamma", "γ")
+        return f"Best on validation, of {len(curve.winners)} values of {along}: {told}."
+    which = f"c = {number(best.curvature)}"
+    if len({(point.model.removesuffix("-flat"), point.dim) for point in curve.points}) > 1:
+        which = f"{MODELS[best.model].title}, dim {best.dim}, {which}"
+    rivals = [
+        f"{number(point.test)} when flat"
+        for point in curve.points
+        if point is not best
+        and point.test is not None
+        and (point.curvature, point.dim) == (0, best.dim)
+        and point.model in (best.model, MODELS[best.model].flat_twin)
+    ]
+    flat = [p.val for p in curve.points if p.curvature == 0 and p.val is not None]
+    gaps = [metric.sign * (val - (best.val or 0)) for val in flat]
+    tie = " Flat space does as well." * (best.curvature != 0 and min(gaps, default=1) < _NEGLIGIBLE)
+    if curve.constant is not None:
+        rivals.append(f"{number(curve.constant)} for the best constant")
+    if curve.by_degree is not None:
+        rivals.append(f"{number(curve.by_degree)} for degrees alone")
+    against = f", against {' and '.join(rivals)}" if rivals else ""
+    if curve.metric in OF_THE_EMBEDDING:
+        return f"Lowest median {metric.name.lower()}: {number(best.test)} at {which}{against}.{tie}"
+    return (
+        f"Best on validation: {which}. Its median test {metric.name} is {number(best.test)}"
+        f"{against}.{tie}"
+    )
+
+
+def curve_rows(curve: Curve) -> list[dict[str, str]]:
+    label = METRICS[curve.metric].label
+    return [
+        {
+            **{AXIS_NAMES[name]: number(getattr(point, name)) for name in curve.varied},
+            "c": number(point.curvature),
+            "Model": point.model,
+            "dim": str(point.dim),
+            **(
+                {label: number(point.test)}
+                if curve.metric in OF_THE_EMBEDDING
+                else {f"Validation {label}": number(point.val), f"Test {label}": number(point.test)}
+            ),
+            "Each seed": ", ".join(
+                "diverged" if seed.status == "diverged" else number(seed.test)
+                for seed in point.seeds
+            ),
+            "Note": ", ".join(
+                ["best"] * (point in curve.winners) + ["at limit"] * point.limit_decides
+            ),
+        }
+        for point in curve.points
+    ]
 
 
 def sweep_remarks(graph: Graph, chosen: RunSpec, resolved: Sequence[RunSpec]) -> list[str]:

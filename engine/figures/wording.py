@@ -1,20 +1,13 @@
-"""How results are put into words, in the dashboard and on the command line alike."""
-
-from collections import Counter
+"""How runs are put into words, in the dashboard and on the command line alike."""
 
 from engine.analysis.graph_stress import EXACT_STRESS_UP_TO
-from engine.analysis.metrics import METRICS
 from engine.graphs.catalogue import CATALOGUE
 from engine.graphs.graph import Graph
 from engine.models import MODELS
-from engine.runs.curves import OF_THE_EMBEDDING, Curve, CurvePoint
+from engine.runs.curves import CurvePoint
 from engine.spec import RunSpec
 from engine.tasks import TASKS
 from engine.training.schedule import settled_from
-
-_NEGLIGIBLE = 1e-4
-_NEEDS = {"direction": "one-way arcs", "stress": "targets above zero"}
-AXIS_NAMES = {"noise": "Noise", "gamma": "γ", "dim": "dim"}
 
 
 def number(value: float | str | None) -> str:
@@ -28,71 +21,6 @@ def describe(spec: RunSpec | CurvePoint) -> str:
         spec.curvature, f"c = {number(spec.curvature)}"
     )
     return f"{MODELS[spec.model].title}, dim {spec.dim}, {geometry}"
-
-
-def curve_summary(curve: Curve) -> str:
-    """The best point of a finished sweep, beside its flat twin and the best constant."""
-    best, metric = curve.best, METRICS[curve.metric]
-    if not curve.winners:
-        if all(seed.status == "done" for point in curve.points for seed in point.seeds):
-            needs = _NEEDS.get(curve.metric, "features")
-            return f"{metric.name} is undefined here: it needs a graph with {needs}."
-        return "Most seeds diverged at every curvature. Try a lower learning rate."
-    if best is None:
-        wins = Counter(map(describe, curve.winners)).most_common()
-        told = "; ".join(f"{name} ({count} of them)" for name, count in wins)
-        along = " and ".join(curve.varied).replace("gamma", "γ")
-        return f"Best on validation, of {len(curve.winners)} values of {along}: {told}."
-    which = f"c = {number(best.curvature)}"
-    if len({(point.model.removesuffix("-flat"), point.dim) for point in curve.points}) > 1:
-        which = f"{MODELS[best.model].title}, dim {best.dim}, {which}"
-    rivals = [
-        f"{number(point.test)} when flat"
-        for point in curve.points
-        if point is not best
-        and point.test is not None
-        and (point.curvature, point.dim) == (0, best.dim)
-        and point.model in (best.model, MODELS[best.model].flat_twin)
-    ]
-    flat = [p.val for p in curve.points if p.curvature == 0 and p.val is not None]
-    gaps = [metric.sign * (val - (best.val or 0)) for val in flat]
-    tie = " Flat space does as well." * (best.curvature != 0 and min(gaps, default=1) < _NEGLIGIBLE)
-    if curve.constant is not None:
-        rivals.append(f"{number(curve.constant)} for the best constant")
-    if curve.by_degree is not None:
-        rivals.append(f"{number(curve.by_degree)} for degrees alone")
-    against = f", against {' and '.join(rivals)}" if rivals else ""
-    if curve.metric in OF_THE_EMBEDDING:
-        return f"Lowest median {metric.name.lower()}: {number(best.test)} at {which}{against}.{tie}"
-    return (
-        f"Best on validation: {which}. Its median test {metric.name} is {number(best.test)}"
-        f"{against}.{tie}"
-    )
-
-
-def curve_rows(curve: Curve) -> list[dict[str, str]]:
-    label = METRICS[curve.metric].label
-    return [
-        {
-            **{AXIS_NAMES[name]: number(getattr(point, name)) for name in curve.varied},
-            "c": number(point.curvature),
-            "Model": point.model,
-            "dim": str(point.dim),
-            **(
-                {label: number(point.test)}
-                if curve.metric in OF_THE_EMBEDDING
-                else {f"Validation {label}": number(point.val), f"Test {label}": number(point.test)}
-            ),
-            "Each seed": ", ".join(
-                "diverged" if seed.status == "diverged" else number(seed.test)
-                for seed in point.seeds
-            ),
-            "Note": ", ".join(
-                ["best"] * (point in curve.winners) + ["at limit"] * point.limit_decides
-            ),
-        }
-        for point in curve.points
-    ]
 
 
 def describe_graph(graph: Graph, spec: RunSpec) -> str:

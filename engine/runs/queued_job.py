@@ -26,11 +26,6 @@ class QueuedJob(Job):
             self.board.start(self)
         return self
 
-    @property
-    def busy(self) -> bool:
-        posting = self.board.posting_of(self)
-        return super().busy or (posting is not None and posting.wanted)
-
     def request_frames(self) -> None:
         if not self.board.budget.full:
             super().request_frames()

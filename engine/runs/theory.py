@@ -18,6 +18,7 @@ from engine.models import MODELS
 from engine.models.ball_head import FLAT_BALL_GAIN
 from engine.results import RunResult, Scores
 from engine.runs.curves import CONDITIONS, place_of
+from engine.runs.export import graph_of
 from engine.tasks.node_split import NodeSplit
 
 _HEAD_WEIGHTS = "task.head.linear.weight"
@@ -63,8 +64,7 @@ def theory_scores(graph: Graph, result: RunResult) -> Scores:
 
 
 def theory_of(graph: Graph, result: RunResult) -> Theory:
-    if graph.digest != result.graph_digest:
-        raise InputError(f"The run {result.run_id} was not trained on {graph.name}.")
+    graph = graph_of(result, graph)
     pairs = Pairs(graph, Space(result.curvature), torch.tensor(result.points.T))
     measured = embedding_distortion(pairs)
     if head := _linear_head(graph, result):

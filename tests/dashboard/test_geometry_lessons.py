@@ -10,10 +10,9 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
-from benchmarks.browser import APP
+from benchmarks.browser import APP, RESULT
 from dashboard.lessons import sarkar
 from dashboard.lessons.delta import TREE
-from dashboard.lessons.lesson import RESULT
 
 LEARN = str(APP.parent / "views" / "learn.py")
 

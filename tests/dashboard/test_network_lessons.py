@@ -8,9 +8,8 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
-from benchmarks.browser import APP
+from benchmarks.browser import APP, RESULT
 from dashboard.lessons import TITLES
-from dashboard.lessons.lesson import RESULT
 from engine.studies.lessons import LESSON_RUNS
 
 DISKS = "window.hyperlens?.disks"

@@ -8,7 +8,7 @@ from engine import InputError, RunSpec, sweep, train
 from engine.figures.morph.procrustes import aligned
 from engine.figures.morph.stops import slider
 from engine.figures.sweep_views import VIEWS, first_view, held_axes, sweep_figure, views_of
-from engine.figures.wording import curve_summary
+from engine.figures.sweep_wording import curve_summary
 from engine.geometry.space import Space
 from engine.runs.exploring import pick_run
 from engine.runs.progress import RunProgress

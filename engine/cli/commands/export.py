@@ -6,13 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from engine.cli.options import check_destination
+from engine.cli.options import Colour, Labels, check_destination
 from engine.errors import InputError
-
-Labels = Annotated[int, Option(min=0, max=1000, help="The most nodes to name in the disk.")]
-Colour = Annotated[
-    str | None, Option(help="The disk's: class, depth or target.", show_default="what suits it")
-]
 
 
 def export(

@@ -6,9 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from engine.cli.graph_source import GraphSource, reads_graph
-from engine.cli.options import (
-    AsJson,
-)
+from engine.cli.options import AsJson
 from engine.graphs.shape.budget import DEFAULT_MEGABYTES, DEFAULT_SECONDS, Budget
 
 

@@ -9,10 +9,9 @@ from rich.table import Table
 from typer import Argument, Option
 
 from engine.analysis.metrics import METRICS
-from engine.cli.commands.export import Colour, Labels
 from engine.cli.console import plain_console
 from engine.cli.graph_source import GraphSource, reads_graph
-from engine.cli.options import AsJson, check_destination
+from engine.cli.options import AsJson, Colour, Labels, check_destination
 from engine.errors import InputError
 
 
