@@ -110,6 +110,19 @@ def test_a_measured_path_is_the_shortest_by_length(show, directed):
     assert "fit: True distance (median lengths)" in page.evaluate("[...texts]")
 
 
+def test_a_late_answer_from_the_page_does_not_undo_a_newer_choice(show, small_tree):
+    page = show(trained(small_tree, model="points", epochs=1))
+
+    def colour_after(answer):
+        look = {"disk": "radii", "colour": answer, "slow": ""}
+        page.evaluate("look => viewer.show(viewer.scene, look)", look)
+        return page.get_by_label("Colour by").input_value()
+
+    page.get_by_label("View", exact=True).select_option("radii")
+    page.get_by_label("Colour by").select_option("depth")
+    assert [colour_after(answer) for answer in ("", "depth", "error")] == ["depth"] * 2 + ["error"]
+
+
 def test_a_frame_is_sent_once_and_in_float64_only_near_the_rim(small_tree):
     def frames(job, *wanted, **more):
         message = feed.encode(job, *wanted, **more)

@@ -10,13 +10,16 @@ export class Look {
   #slow;
   #usualColour;
   #offered;
+  /** What the host was last told, until it asks for just that. */
+  #told = null;
 
   constructor(root, onChange) {
     [this.#disk, this.#colour, this.#slow] = [".model", ".colour", ".slow"].map((name) => root.querySelector(name));
     for (const control of [this.#disk, this.#colour, this.#slow]) {
       control?.addEventListener("change", () => {
         onChange();
-        this.tell({ disk: this.trueRadii ? "radii" : "", colour: this.colour === this.#usualColour ? "" : this.colour, slow: this.slow ? "true" : "" });
+        this.#told = { disk: this.trueRadii ? "radii" : "", colour: this.colour === this.#usualColour ? "" : this.colour, slow: this.slow ? "true" : "" };
+        this.tell(this.#told);
       });
     }
   }
@@ -34,7 +37,10 @@ export class Look {
   }
 
   /** Offer the colourings that a scene has, and take on what the host wants, as far as it is there. */
-  offer(graph, { graph: { digest }, task }, wanted) {
+  offer(graph, { graph: { digest }, task }, asked) {
+    // The host's answer to an earlier change must not undo a later one.
+    if (this.#told && Object.entries(this.#told).every(([name, value]) => asked?.[name] === value)) this.#told = null;
+    const wanted = this.#told ?? asked;
     const offered = JSON.stringify([digest, task.target, wanted]);
     if (offered === this.#offered) return;
     this.#offered = offered;
