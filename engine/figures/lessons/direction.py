@@ -55,7 +55,7 @@ def neighbourhood_disk(run: RunProgress, seen: Graph, kind: str, node: int) -> D
         "title": f"{kind.capitalize()} neighbours",
         "colour": colour,
         "part": f"Node {node}",
-        "scores": f"hears {len(members)}",
+        "scores": f"hears {len(members)} other{'s' * (len(members) != 1)}",
         "remarks": [_MEANINGS[kind]],
         "masses": [],
         "marked": [node],
