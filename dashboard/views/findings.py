@@ -54,4 +54,4 @@ with refusals(choices):
 
 show_status(work, busy=busy)
 tried = is_recorded or (has_begun(work) and not busy)
-show_results(study, scores, work.store, recorded=is_recorded, downloads_tried=tried)
+show_results(study, scores, work.store, is_recorded=is_recorded, downloads_tried=tried)

@@ -7,6 +7,9 @@ import streamlit as st
 
 from engine.figures.assets import Parts
 
+STILL = {"displayModeBar": False}
+"""Plotly's configuration for a chart that is only looked at."""
+
 # Streamlit calls this again with each new `data`, and a late call can find its element gone.
 _MOUNT = Template("""
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {

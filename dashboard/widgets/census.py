@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from dashboard.widgets.canvases import STILL
 from dashboard.widgets.choices import Choices
-from dashboard.widgets.inspection import STILL
 from engine.figures import census_wording as wording
 from engine.figures.census_charts import COLOURS, histogram_figure, shares_figure
 from engine.graphs.graph import Graph

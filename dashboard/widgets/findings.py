@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.widgets.inspection import STILL
+from dashboard.widgets.canvases import STILL
 from dashboard.widgets.messages import as_text
 from engine.figures import findings_wording as wording
 from engine.figures.findings_exhibits import exhibit_charts
@@ -60,9 +60,9 @@ def _show_card(study: Study, on_click: Callable[[], None]) -> None:
 
 
 def show_results(
-    study: Study, scores: StudyScores, store: Store, *, recorded: bool, downloads_tried: bool
+    study: Study, scores: StudyScores, store: Store, *, is_recorded: bool, downloads_tried: bool
 ) -> None:
-    if recorded:
+    if is_recorded:
         st.markdown(f":violet-badge[Recorded] :gray[Made by] `{scores.command}`")
     if scores.lacking and downloads_tried:
         st.caption(as_text(" ".join(wording.lack_notes(scores.lacking))))
@@ -71,7 +71,7 @@ def show_results(
         for claim in study.claims:
             _show_claim(study, scores, claim.judge(scores))
     titles = [wording.exhibit_title(exhibit) for exhibit in study.exhibits]
-    tabs = stage.tabs(titles, key=f"exhibits-{study.key}", on_change="rerun")
+    tabs = stage.tabs(titles, key="details", on_change="rerun", bind="query-params")
     for tab, exhibit in zip(tabs, study.exhibits, strict=True):
         if tab.open:
             _show_exhibit(tab, study, scores, exhibit, store)
@@ -82,7 +82,7 @@ def show_results(
                 _FILES[kind], make, f"{study.key}-{scores.size}.{kind}", on_click="ignore",
                 type="tertiary", icon=":material/download:", disabled=not scores.cells,
             )  # fmt: skip
-    if not recorded:
+    if not is_recorded:
         st.code(scores.command, language="sh")
 
 

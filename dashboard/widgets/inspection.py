@@ -5,6 +5,7 @@ from concurrent import futures
 
 import streamlit as st
 
+from dashboard.widgets.canvases import STILL
 from dashboard.widgets.messages import as_text
 from dashboard.widgets.viewer_id import viewer_id
 from engine.figures import profile_wording as wording
@@ -16,7 +17,6 @@ from engine.graphs.shape.profile import Profile
 
 _WAIT_BEFORE_NOTICE = 0.4
 """Seconds. Most graphs are done by then, and their page never flickers."""
-STILL = {"displayModeBar": False}
 
 
 @st.cache_resource(show_spinner=False)

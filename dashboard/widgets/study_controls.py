@@ -7,8 +7,7 @@ import streamlit as st
 
 from dashboard.widgets.choices import Choices
 from dashboard.widgets.jobs import keep_in_step, seat_at, show_problems, transport_buttons
-from dashboard.widgets.messages import as_text
-from engine.errors import InputError
+from dashboard.widgets.messages import as_text, show_error
 from engine.figures.findings_wording import cost_sentence, progress_sentence
 from engine.studies.findings.catalogue import recorded
 from engine.studies.findings.cells import FULL_SEEDS, QUICK_SEEDS, Scope
@@ -83,10 +82,7 @@ def show_status(work: Replication, *, busy: bool) -> None:
 
     with st.container():
         show_problems(work)
-        if isinstance(work.error, InputError):
-            st.error(as_text(work.error))
-        elif work.error:
-            st.exception(work.error)
+        show_error(work.error)
         for problem in work.problems:
             st.warning(as_text(problem))
         if not has_begun(work):

@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from dashboard.widgets.canvases import STILL
 from dashboard.widgets.choices import Choices
-from dashboard.widgets.inspection import STILL
 from dashboard.widgets.jobs import (
     current_work,
     is_busy,

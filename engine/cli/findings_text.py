@@ -54,7 +54,7 @@ def print_study(study: Study, scores: StudyScores) -> None:
     for claim in study.claims:
         console.print(claim.text, style="bold")
         console.print(wording.outcome_line(study, scores, claim.judge(scores)), end="\n\n")
-    notes = ["The paper's figures are in brackets.", *wording.size_notes(study, scores)]
+    notes = [wording.IN_BRACKETS, *wording.size_notes(study, scores)]
     for note in notes + wording.lack_notes(scores.lacking):
         console.print(f"Note: {note}")
 

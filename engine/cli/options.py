@@ -25,6 +25,9 @@ Others = Annotated[
     Option("--set", metavar="NAME=VALUE", help="Any other setting, as in learning_rate=0.02."),
 ]
 DeviceName = Annotated[str, Option("--device", help="auto, cpu or cuda.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster at this address.")
+]
 Again = Annotated[bool, Option("--again", help="Train even if the store has the result.")]
 Labels = Annotated[int, Option(min=0, max=1000, help="The most nodes to name in the disk.")]
 Colour = Annotated[

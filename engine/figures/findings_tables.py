@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from engine.analysis.metrics import METRICS
 from engine.figures.findings_wording import (
+    IN_BRACKETS,
     STAND_IN,
     exhibit_title,
     score_text,
@@ -32,6 +33,11 @@ class Entry(NamedTuple):
     paper: str = ""
     best: bool = False
     """In its column, on validation data."""
+
+    def inline(self, bold: str) -> str:
+        """With the paper's figure in brackets. `bold` is a form for `str.format`."""
+        ours = bold.format(self.ours) if self.best else self.ours or "–"
+        return ours + f" ({self.paper})" * bool(self.paper)
 
 
 class TextTable(NamedTuple):
@@ -67,7 +73,7 @@ def text_table(study: Study, scores: StudyScores, exhibit: Exhibit) -> TextTable
 
 def latex(study: Study, scores: StudyScores) -> str:
     """Every table, for a document that loads `booktabs`."""
-    caption = " ".join(["The paper's figures are in brackets.", *size_notes(study, scores)])
+    caption = " ".join([IN_BRACKETS, *size_notes(study, scores)])
     return f"% {scores.command}\n" + "\n".join(_latex(t, caption) for t in tables_of(study, scores))
 
 
@@ -118,7 +124,10 @@ def _gains(study: Study, scores: StudyScores, exhibit: Exhibit) -> TextTable:
         rivals = [figure.mean for row in FLAT_GNNS if (figure := published(row, column, metric))]
         for row in (row for row in study.rows if row.twin in study.rows):
             theirs = published(row, column, metric)
-            if not theirs or (claimed := min(sign * (r - theirs.mean) for r in rivals)) <= 0:
+            if (
+                not (theirs and rivals)
+                or (claimed := min(sign * (r - theirs.mean) for r in rivals)) <= 0
+            ):
                 continue
             ours, flat, twin = (
                 Pick(rows, [column]).of(scores, metric) for rows in ([row], FLAT_GNNS, [row.twin])
@@ -143,8 +152,7 @@ def _latex(table: TextTable, caption: str) -> str:
         return re.sub(".", lambda found: _IN_LATEX.get(found[0], found[0]), text)
 
     def written(entry: Entry) -> str:
-        ours = rf"\textbf{{{entry.ours}}}" if entry.best else entry.ours
-        return escaped(" ".join(filter(None, (ours, entry.paper and f"({entry.paper})"))) or "–")
+        return escaped(entry.inline(r"\textbf{{{}}}"))
 
     lines = [" & ".join([escaped(name), *map(written, row)]) for name, row in table.rows.items()]
     return "\n".join(

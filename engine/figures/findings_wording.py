@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 
 from engine.analysis.metrics import METRICS
-from engine.figures.sweep_wording import duration
+from engine.figures.sweep_wording import roughly
 from engine.figures.wording import number
 from engine.studies.findings.claims import (
     JUDGING_SEEDS,
@@ -33,6 +33,7 @@ _LEANINGS = {
     "undecided": "mixed",
 }
 STAND_IN = "†"
+IN_BRACKETS = "The paper's figures are in brackets."
 _TINY = 1e-4
 
 
@@ -170,11 +171,7 @@ def progress_sentence(replication: Replication) -> str:
 
 def _time_left(replication: Replication, form: str) -> str:
     seconds = replication.seconds_left()
-    return (
-        form.format(f"{'up to ' * replication.stops_early}about {duration(seconds)}")
-        if seconds
-        else ""
-    )
+    return form.format(roughly(seconds, stops_early=replication.stops_early)) if seconds else ""
 
 
 def _comparison(scores: StudyScores, metric: str, evidence: Evidence) -> str:

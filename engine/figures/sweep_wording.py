@@ -19,6 +19,10 @@ _NEEDS = {"direction": "one-way arcs", "stress": "targets above zero"}
 _NOT_OF_A_PRESET = {*AXES, "task", "scale", "preset", "seed", "control"}
 
 
+def roughly(seconds: float, *, stops_early: bool) -> str:
+    return f"{'up to ' * stops_early}about {duration(seconds)}"
+
+
 def duration(seconds: float) -> str:
     """No more exact than an estimate is."""
     if seconds < 57.5:
@@ -41,8 +45,7 @@ def describe_time_left(job: Job, seconds: float | None) -> list[str]:
 
 
 def _roughly(job: Job, seconds: float) -> str:
-    stops_early = any(run.spec.patience for run in missing_runs(job))
-    return f"{'up to ' * stops_early}about {duration(seconds)}"
+    return roughly(seconds, stops_early=any(run.spec.patience for run in missing_runs(job)))
 
 
 def curve_summary(curve: Curve) -> str:

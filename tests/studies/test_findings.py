@@ -24,6 +24,7 @@ from engine.studies.findings.replication import Replication
 from engine.studies.findings.scores import CellScores, RunScores, StudyScores
 from engine.studies.findings.study import Quick
 from engine.training.resolve import resolve
+from tools.write_findings import PAGE, written_page
 
 TREE = STUDIES["tree-distances"]
 HYPERBOLIC = ("HyboNet", "HGCN")
@@ -292,3 +293,7 @@ def test_the_command_prints_json_and_writes_csv_and_latex(tiny, tmp_path):
 @pytest.mark.parametrize("key", STUDIES)
 def test_latex_is_plain_ascii(key):
     assert all(study_files(STUDIES[key], s)["tex"]().isascii() for s in recorded(key).values())
+
+
+def test_the_manual_has_the_recorded_figures():
+    assert PAGE.read_text("utf-8") == written_page()

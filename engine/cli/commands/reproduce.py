@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from engine.cli.options import AsJson, DeviceName, check_destination
+from engine.cli.options import AsJson, DeviceName, Scheduler, check_destination
 from engine.errors import InputError
 
 
@@ -24,9 +24,7 @@ def reproduce(
         Path | None, Option(help="Write every run to this .csv, or the tables to this .tex.")
     ] = None,
     device: DeviceName = "auto",
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster at this address.")
-    ] = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a study of one of the papers, and say whether its claims hold."""

@@ -20,6 +20,7 @@ from engine.cli.options import (
     Layers,
     Others,
     Preset,
+    Scheduler,
     Task,
     check_destination,
     spec_of,
@@ -57,9 +58,7 @@ def sweep(
     workers: Annotated[
         int | None, Option(help="Cut the runs for so many, and use no more.", show_default="all")
     ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Train on the Dask cluster at this address.")
-    ] = None,
+    scheduler: Scheduler = None,
     table: Annotated[
         Path | None, Option(help="Write a row for each run to this CSV or JSON file.")
     ] = None,
