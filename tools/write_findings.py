@@ -7,7 +7,7 @@ from engine.figures import findings_wording as wording
 from engine.figures.findings_tables import TextTable, text_table
 from engine.studies.findings.catalogue import STUDIES, recorded
 from engine.studies.findings.scores import StudyScores
-from engine.studies.findings.study import SIZES, Study
+from engine.studies.findings.study import Study
 
 PAGE = Path(__file__).parents[1] / "docs" / "findings.md"
 MARK = "<!-- The rest is written by tools/write_findings.py. -->\n"
@@ -24,7 +24,7 @@ def _section(study: Study) -> Iterator[str]:
         return
     yield f"### {study.title}"
     for scores in records:
-        yield f"**{SIZES[scores.size]}:** `{scores.command}`"
+        yield f"**{study.size_title(scores.size)}:** `{scores.command}`"
         kind = study.exhibits[0].kind
         for exhibit in study.exhibits if kind == "gains" else study.exhibits[:1]:
             yield from _markdown(text_table(study, scores, exhibit))

@@ -13,7 +13,7 @@ from engine.studies.findings.catalogue import recorded
 from engine.studies.findings.cells import FULL_SEEDS, QUICK_SEEDS, Scope
 from engine.studies.findings.replication import Replication
 from engine.studies.findings.scores import StudyScores
-from engine.studies.findings.study import SIZES, Study
+from engine.studies.findings.study import Study
 
 _SEEDS = [str(count) for count in (1, QUICK_SEEDS, 3, 5, FULL_SEEDS, 20)]
 _SOURCES = {"recorded": "Recorded", "yours": "From your store"}
@@ -27,7 +27,7 @@ def scope_controls(choices: Choices, study: Study) -> Scope:
     if study.trains:
         st.selectbox(
             "Size",
-            format_func=SIZES.__getitem__,
+            format_func=study.size_title,
             label_visibility="collapsed",
             width=220,
             **choices.bind("size", size, partial(_resize, choices), among=study.sizes),

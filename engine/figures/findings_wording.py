@@ -38,7 +38,7 @@ _TINY = 1e-4
 
 
 def score_text(value: float, metric: str) -> str:
-    return f"{100 * value:.2f}" if metric in IN_PER_CENT else number(value)
+    return f"{100 * value:z.2f}" if metric in IN_PER_CENT else number(value)
 
 
 def spread_text(values: Sequence[float], metric: str) -> str:
@@ -52,6 +52,7 @@ def spread_text(values: Sequence[float], metric: str) -> str:
     if abs(mean) < _TINY:
         return f"{mean:.1e} ± {spread:.0e}"
     places = max(2 - math.floor(math.log10(abs(mean))), 0)
+    places += not round(spread, places)
     return f"{mean:.{places}f} ± {spread:.{places}f}"
 
 
@@ -104,7 +105,7 @@ def evidence_sentence(scores: StudyScores, claim: Claim, evidence: Evidence) -> 
     metric = claim.metric
     told = _comparison(scores, metric, evidence)
     if evidence.less:
-        told += f"; {_comparison(scores, metric, evidence.less)}"
+        told += f". {_comparison(scores, metric, evidence.less)}"
     if (lead := evidence.lead) is None:
         return f"{told}."
     mean, low, high = (score_text(value, metric) for value in (lead.mean, lead.low, lead.high))
@@ -112,6 +113,8 @@ def evidence_sentence(scores: StudyScores, claim: Claim, evidence: Evidence) -> 
     span = f"{100 * level:.3g}% interval" if level else "over the seeds"
     told += f". The {'first lead exceeds the second by' if evidence.less else 'lead is'} {mean}"
     told += f" ({span} {low} to {high})" * (scores.seeds > 1)
+    if lead.mean > 0 and evidence.outcome == ("held" if claim.denies else "did not hold"):
+        told += ", too small to matter"
     if evidence.p is not None:
         if not evidence.less and (rival := rival_score(evidence, metric)):
             told += f", a relative gain of {lead.mean / rival:+.2%}"

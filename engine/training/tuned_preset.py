@@ -111,7 +111,9 @@ def _for_distances(graph: Graph, spec: RunSpec) -> dict[str, Any]:
     settings |= _searched(graph, spec)
     if graph.features is None and regime(graph, spec) == "nr" and spec.model in ("hgcn", "gcn"):
         settings |= _READING_STRUCTURAL_FEATURES
-    if spec.dim > _FULL_RATE_DIMS and "learning_rate" in settings:
+    # HyboNet's head predicts at most its bias, which must climb to the largest target.
+    climbs = spec.task == "nr" and spec.model in ("hybonet", "hybonet-flat")
+    if spec.dim > _FULL_RATE_DIMS and "learning_rate" in settings and not climbs:
         # Adam moves every coordinate alike, so a point's step grows as √dim.
         settings["learning_rate"] = round(
             settings["learning_rate"] * (_FULL_RATE_DIMS / spec.dim) ** 0.5, 5

@@ -112,3 +112,8 @@ def test_the_default_untangles_a_tree_that_its_flat_twin_cannot_fit():
     picture, labels = curved.final.picture[1:], np.array(load_graph("tree:4,4").labels[1:])
     directions = picture / np.linalg.norm(picture, axis=1, keepdims=True)
     assert (labels[(directions @ directions[:4].T).argmax(axis=1)] == labels).mean() > 0.95
+
+
+def test_hybonets_head_reaches_large_targets_at_a_high_dimension():
+    result = train("grid:4,40", RunSpec(task="nr", model="hybonet-flat", dim=128))
+    assert result.test["mae"] < 0.25 * result.constant["test"]["mae"]

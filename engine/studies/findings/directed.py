@@ -94,7 +94,7 @@ STUDIES = [
                 "It beats its flat twin (our check).", "auc", leads([DHYPR], [DHYPR.twin], _LINKS)
             ),
         ],
-        Quick([_LINKS[0], _LINKS[2]], {"epochs": 50}),
+        Quick([_LINKS[0], _LINKS[2]], {"epochs": 100}),
         {"task": "lp", **_AUTHORS_GRAVITY},
         along="Dimension",
         notes=[
@@ -124,7 +124,7 @@ STUDIES = [
                 leads([DHYPR], [DHYPR.twin], _RATES),
             ),
         ],
-        Quick([_RATES[0], _RATES[4], _RATES[9]], {"epochs": 30}),
+        Quick([_RATES[0], _RATES[4], _RATES[9]], {"epochs": 60}),
         {"task": "nc", "dim": 32},
         along="Share of nodes with labels",
         notes=[_IN_WORDS, _FEWER_RIVALS, "The steps of 1% are ours, and so are the splits."],
@@ -150,7 +150,7 @@ STUDIES = [
                 leads([DHYPR], [DHYPR.twin], _SIGNS),
             ),
         ],
-        Quick(_SIGNS[::2], {"epochs": 30}),
+        Quick(_SIGNS[::2], {"epochs": 60}),
         {"task": "sp", "balance": True},
         along="Dimension",
         notes=[
@@ -189,11 +189,7 @@ STUDIES = [
                 ("Curvature", [DHYPR.twin]),
             ]
         ],
-        Quick(
-            [_ON_LINKS, _ON_CLASSES],
-            {"epochs": 80},
-            {"cora-directed": "digraph", "cora-ml": "digraph"},
-        ),
+        Quick([_ON_LINKS, _ON_CLASSES], {"epochs": 40}),
         {"dim": 32, "orders": 2, **_AUTHORS_GRAVITY},
         notes=[
             "The paper argues for each part; this table, and its grids of K and c, are ours.",

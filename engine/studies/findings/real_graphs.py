@@ -154,7 +154,7 @@ STUDIES = [
                 leads([HYBONET], (MLP, *FLAT_GNNS, HGCN), _GAMMAS[:3]),
             ),
         ],
-        Quick([_GAMMAS[0], _GAMMAS[2], _GAMMAS[5]], {"epochs": 50}),
+        Quick([_GAMMAS[0], _GAMMAS[2], _GAMMAS[5]], {"epochs": 120}),
         along="Share γ that a node inherits",
         notes=[
             _FIGURES_ONLY,
@@ -190,7 +190,7 @@ STUDIES = [
                 denies=True,
             ),
         ],
-        Quick([*CLASSES[1:4], CLASSES[5]], {"epochs": 100}),
+        Quick([*CLASSES[1:4], CLASSES[5]], {"epochs": 200}),
         notes=[
             _ANY_DIM,
             OTHER_STRESS,

@@ -104,6 +104,9 @@ class Study:
         """Those that differ from one another."""
         return list(SIZES)[: 1 + self.trains + (self.trains and self.by_authors)]
 
+    def size_title(self, size: Size) -> str:
+        return "Full" if size == "full" and not self.by_authors else SIZES[size]
+
     @property
     def measures_theory(self) -> bool:
         return any(exhibit.kind == "factors" for exhibit in self.exhibits)

@@ -171,7 +171,7 @@ STUDIES = [
                 denies=True,
             )
         ],
-        Quick(_SHUFFLED, {"epochs": 150}, SMALLER),
+        Quick(_SHUFFLED, {"epochs": 350}, SMALLER),
         notes=[_TIME, _LEARNED, "Settings are those for the true targets."],
     ),
     Study(
