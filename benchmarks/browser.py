@@ -20,6 +20,8 @@ MOVABLE = ".st-key-lesson-stage :is(input, button, [role=slider]):not(:disabled)
 RESULT = ".st-key-lesson-result"
 """The sign that a lesson has its result, which is that it has called `Screen.explain`."""
 _START_SECONDS = 60
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+"""The first draws no window, which saves much of a test's time."""
 
 
 @contextmanager
@@ -57,7 +59,7 @@ def serve(
 def chromium() -> Iterator[Browser]:
     """The system's Chromium where there is one, else Playwright's own."""
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        path = next(filter(None, map(shutil.which, _CHROMIUMS)), None)
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 

@@ -28,11 +28,18 @@ def address(browser, server_folder):
         yield address
 
 
+@pytest.fixture(scope="package")
+def context(browser, address):
+    """Shared, so that Streamlit's scripts are fetched and compiled once."""
+    with browser.new_context(base_url=address, viewport={"width": 1400, "height": 1000}) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        yield context
+
+
 @pytest.fixture
-def page(browser, address, server_folder):
+def page(context, address, server_folder):
     """Fails its test on a script error, a request to another host, or a server traceback."""
-    context = browser.new_context(base_url=address, viewport={"width": 1400, "height": 1000})
-    context.set_default_timeout(PATIENCE_MS)
+    context.clear_cookies()
     page, problems = context.new_page(), []
     page.on("pageerror", lambda error: problems.append(error.stack))
     own = (address, "blob:", "data:")
@@ -42,6 +49,6 @@ def page(browser, address, server_folder):
     if stop.count() and stop.first.is_enabled():
         stop.first.click()
         expect(stop.first).to_be_disabled()
-    context.close()
+    page.close()
     assert not problems
     assert "Traceback" not in (server_folder / "server.log").read_text()

@@ -53,7 +53,7 @@ def test_a_tree_shows_its_tie(page):
 
 
 def test_the_first_compilation_shows_a_notice_and_then_the_page(browser, tmp_path):
-    with serve(tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "numba")) as address:
+    with serve(tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "numba"), NUMBA_OPT="0") as address:
         page = browser.new_page()
         page.goto(f"{address}/graph")
         expect(page.get_by_text("some seconds to compile")).to_be_visible()

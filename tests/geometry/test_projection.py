@@ -49,8 +49,11 @@ def test_umap_refuses_a_tiny_graph():
         start_umap(Space(1.0), random_points(3, 4))
 
 
-def test_two_umaps_at_once_survive_numbas_workqueue_and_keep_clusters_apart():
+def test_two_umaps_at_once_survive_numbas_workqueue_and_keep_clusters_apart(tmp_path):
     program = """
+import sys, unittest.mock
+for part in ("", ".distances", ".sparse"):  # A minute to compile, and unused on given distances.
+    sys.modules[f"pynndescent{part}"] = unittest.mock.MagicMock()
 import torch, umap
 from engine.geometry.space import Space
 from engine.geometry.umap_projection import start_umap
@@ -64,7 +67,8 @@ for layout in [start_umap(Space(0.1), x) for _ in range(2)]:
     assert ((nearest < 30) == (torch.arange(60) < 30)).all()
 assert (given[0] == Space(0.1).all_distances(x).numpy()).all()
 """
-    environment = os.environ | {"NUMBA_THREADING_LAYER": "workqueue"}
+    unoptimised = {"NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path)}  # It compiles far sooner.
+    environment = os.environ | unoptimised | {"NUMBA_THREADING_LAYER": "workqueue"}
     done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
 

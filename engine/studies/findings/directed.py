@@ -195,7 +195,7 @@ STUDIES = [
             "The paper argues for each part; this table, and its grids of K and c, are ours.",
             "The first row is the whole model, with K = 2 and a learned curvature.",
             "Without gravity, links are also scored by distance alone.",
-            "The authors' fusion weighs each branch ⅛, so fewer or more branches also rescale it.",
+            "The authors' fusion weighs each branch 1/8, so their number also rescales it.",
         ],
     ),
 ]
