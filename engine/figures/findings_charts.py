@@ -18,7 +18,7 @@ from engine.studies.findings.scores import StudyScores
 from engine.studies.findings.study import Column, Exhibit, Row, Study
 
 _SYMBOLS, _DASHES = ("circle", "square"), ("solid", "dash")
-_LOG_FROM_RATIO, _LOG_FLOOR = 20, 1e-5
+_LOG_FROM_RATIO, _DECADES_FROM, _LOG_FLOOR = 20, 2000, 1e-5
 
 
 class _Mark(NamedTuple):
@@ -51,13 +51,15 @@ def scores_figure(study: Study, scores: StudyScores, exhibit: Exhibit) -> go.Fig
             places = [names.index(_tick(mark, alone)) + aside for mark in own]
             for trace in _traces(own, places, styles[row], exhibit.metric, bool(study.along)):
                 figure.add_scatter(col=panel, row=1, **trace)
+        in_panel = [mark for mark in marks if mark.column.group == group]
+        figure.update_yaxes(col=panel, zeroline=False, **_scale(in_panel, exhibit.metric))
+        ticks_shown = [name.partition(" = ")[2] or name if study.along else name for name in names]
         figure.update_xaxes(
-            col=panel, tickvals=list(range(len(names))), ticktext=names, title_text=study.along,
+            col=panel, tickvals=list(range(len(names))), ticktext=ticks_shown, title_text=study.along,
             range=[-0.5, len(names) - 0.5], showgrid=False, zeroline=False,
         )  # fmt: skip
     if not alone:
         _add_legend(figure, marks, styles)
-    figure.update_yaxes(type=_scale(marks, exhibit.metric), tickformat=".4~g", zeroline=False)
     return figure.update_layout(
         yaxis_title=metric_title(exhibit.metric),
         legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom"},
@@ -146,7 +148,9 @@ def _add_legend(figure: go.Figure, marks: list[_Mark], styles: dict[Row, dict[st
         add("In the paper", palette.NEUTRAL, "x-thin")
 
 
-def _scale(marks: list[_Mark], metric: str) -> str:
+def _scale(marks: list[_Mark], metric: str) -> dict[str, Any]:
     values = [v for mark in marks for v in [*mark.values, mark.theirs] if v is not None]
-    wide = min(values) > _LOG_FLOOR and max(values) > _LOG_FROM_RATIO * min(values)
-    return "log" if wide and METRICS[metric].better == "↓" else "linear"
+    ratio = max(values) / min(values) if min(values) > _LOG_FLOOR else 1
+    if ratio < _LOG_FROM_RATIO or METRICS[metric].better == "↑":
+        return {}
+    return {"type": "log", "tickformat": ".4~g", "dtick": "D2" if ratio < _DECADES_FROM else 1}

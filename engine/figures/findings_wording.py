@@ -119,6 +119,9 @@ def evidence_sentence(scores: StudyScores, claim: Claim, evidence: Evidence) -> 
         if not evidence.less and (rival := rival_score(evidence, metric)):
             told += f", a relative gain of {lead.mean / rival:+.2%}"
         told += f"; paired t-test p = {evidence.p:.2g}"
+    constant = evidence.ours.constant(metric)
+    if constant and METRICS[metric].sign * (evidence.ours.mean(metric) - constant) >= 0:
+        told += f". {evidence.ours.row} is no better than the best constant"
     return f"{told}."
 
 

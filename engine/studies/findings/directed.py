@@ -101,6 +101,7 @@ STUDIES = [
             _IN_WORDS,
             _FEWER_RIVALS,
             "Gravity is always the authors' decoder. Their settings for d = 32 serve 4 and 8.",
+            "Our settings were searched with gravity, and may understate the models without it.",
             "Direction is our own measure.",
         ],
     ),

@@ -91,12 +91,12 @@ STUDIES = [
         [Exhibit("Proposition 4.5", "mae"), Exhibit("Theorem 4.1", "mae", kind="factors")],
         [
             Claim(
-                "With that head, some curvature beats both none and a great deal.",
+                "With a ball head, some curvature beats both none and a great deal.",
                 "mae",
                 trade_off(_BALL_HEAD, _IN_THE_PLANE),
             ),
             Claim(
-                "At high curvature, it does worse than a head on the tangent space.",
+                "At high curvature, a ball head does worse than a tangent head.",
                 "mae",
                 leads([_TANGENT_HEAD], [_BALL_HEAD], _IN_THE_PLANE[-2:]),
             ),
