@@ -53,9 +53,9 @@ def scores_figure(study: Study, scores: StudyScores, exhibit: Exhibit) -> go.Fig
                 figure.add_scatter(col=panel, row=1, **trace)
         in_panel = [mark for mark in marks if mark.column.group == group]
         figure.update_yaxes(col=panel, zeroline=False, **_scale(in_panel, exhibit.metric))
-        ticks_shown = [name.partition(" = ")[2] or name if study.along else name for name in names]
+        short = [name.partition(" = ")[2] or name if study.along else name for name in names]
         figure.update_xaxes(
-            col=panel, tickvals=list(range(len(names))), ticktext=ticks_shown, title_text=study.along,
+            col=panel, tickvals=list(range(len(names))), ticktext=short, title_text=study.along,
             range=[-0.5, len(names) - 0.5], showgrid=False, zeroline=False,
         )  # fmt: skip
     if not alone:
