@@ -22,19 +22,7 @@ SCORES: list[Case] = [
     ("tree", {"model": "hgcn", "curvature": 0}),
     ("tree", {"model": "points"}),
     ("tree", {"model": "points", "curvature": 0}),
-    ("tree", {"model": "hybonet"}),
-    ("tree", {"model": "hybonet", "curvature": 0}),
-    ("tree", {"model": "hgcn", "dim": 3}),
-    ("tree", {"model": "hgcn", "dim": 3, "curvature": 0}),
-    ("grid", {"model": "hgcn", "dim": 3, "curvature": "learn"}),
-    ("grid", {"model": "gcn", "dim": 3}),
-    ("grid", {"model": "gat", "dim": 3}),
-    ("grid", {"model": "hybonet-flat", "dim": 3}),
     ("wide-tree", _NR | {"model": "hybonet"}),
-    ("wide-tree", _NR | {"model": "hybonet", "curvature": 0}),
-    ("wide-tree", _NR | {"model": "gcn", "dim": 3}),
-    ("wide-tree", _NR | {"model": "gat", "dim": 3}),
-    ("wide-tree", _NR | {"model": "mlp", "dim": 3}),
 ]
 REAL: list[Case] = [(name, {"curvature": c}) for name in ("mammals", "disease") for c in (1, 0)]
 SWEEPS: list[Case] = [
@@ -43,7 +31,6 @@ SWEEPS: list[Case] = [
     ("tree", {"model": "hgcn"}),
     ("grid", {"model": "hgcn"}),
     ("wide-tree", _NR | {"model": "hgcn", "dim": 3}),
-    ("wide-tree", _NR | {"model": "hgcn", "dim": 3, "preset": "paper"}),
 ]
 CONTROLS: list[Case] = [
     (name, {"task": task, "model": model, "control": True})

@@ -161,8 +161,11 @@ def cost_sentence(replication: Replication) -> str:
     ended, wanted = replication.counts
     if not replication.scope.study.trains:
         return f"To measure: δ of {wanted - ended} graphs, in seconds."
-    told = f"To train: {wanted - ended:,} runs{_time_left(replication, ', in {}')}"
-    told += f"; the store has the other {ended:,}" * bool(ended)
+    stored = wanted - replication.untrained
+    told = f"To train: {replication.untrained:,} runs{_time_left(replication, ', in {}')}"
+    told += f"; the store has the other {stored:,}" * bool(stored)
+    if not replication.untrained:
+        told = f"The store has {stored:,} runs, and nothing at hand needs training"
     if replication.lacking:
         told += (
             f". More follow for {', '.join(replication.lacking)}, if the files can be downloaded"

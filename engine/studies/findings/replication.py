@@ -11,7 +11,7 @@ from engine.graphs.graph import Graph
 from engine.graphs.shape.delta import gromov_delta
 from engine.results import Scores
 from engine.runs.errand import Errand
-from engine.runs.estimate import Countdown, estimate
+from engine.runs.estimate import Countdown, estimate, missing_runs
 from engine.runs.job import Job, Watching
 from engine.runs.store import Store, run_id
 from engine.runs.sweeps import SWEEP_FRAMES
@@ -69,6 +69,10 @@ class Replication(Errand):
     def counts(self) -> tuple[int, int]:
         """The runs that have ended, and all whose data is at hand."""
         return len(self._runs), len({name for names in list(self._ids.values()) for name in names})
+
+    @property
+    def untrained(self) -> int:
+        return sum(len(missing_runs(job)) for job in list(self._jobs))
 
     @property
     def fraction_done(self) -> float:
