@@ -158,6 +158,8 @@ def keep_in_step(
         seat = _seat_on(page)
         if seat is None or seat not in _drawings or (seat.state, seat.busy) != (state, ticking):
             st.rerun()
+        if "restart" in st.session_state:  # A click can travel with this fragment's own message.
+            st.rerun()
         if ticking and not 0.5 < _interval(seat, every) / interval < 2:
             st.rerun()
         if show_place and state == "waiting":

@@ -68,11 +68,13 @@ def test_an_upload_and_a_run_stay_their_makers(students, folder):
     expect(button(maker, "Train again")).to_be_visible()
     (run,), rights = store.runs().items, rights_of(maker, folder)
     other.goto(link)
+    expect(other.locator(".status")).to_contain_text("Replay")
     button(other, "Train again").click()
     expect(other.locator(".status")).to_contain_text("Done on")
     assert store.record(run.run_id).saved == run.saved
     assert not rights_of(other, folder).may_delete_run(run.run_id)
     maker.reload()
+    expect(maker.locator(".status")).to_contain_text("Replay")
     button(maker, "Train again").click()
     expect(maker.locator(".status")).to_contain_text("Done on")
     assert store.record(run.run_id).saved > run.saved
