@@ -23,8 +23,9 @@ from engine.studies.findings.study import Column, Exhibit, Row, Study
 
 _IN_LATEX = {
     "±": r"$\pm$", "≤": r"$\leq$", "†": r"$\dagger$", "↓": r"$\downarrow$", "↑": r"$\uparrow$",
-    "δ": r"$\delta$", "γ": r"$\gamma$", "σ": r"$\sigma$", "²": "$^2$", "·": r"$\cdot$",
-    "ρ": r"$\rho$", "√": r"$\surd$", "–": "--", "“": "``", "”": "''", "%": r"\%", "&": r"\&", "_": r"\_",
+    "δ": r"$\delta$", "γ": r"$\gamma$", "ρ": r"$\rho$", "σ": r"$\sigma$", "²": "$^2$",
+    "·": r"$\cdot$", "√": r"$\surd$", "–": "--", "“": "``", "”": "''",
+    "%": r"\%", "&": r"\&", "_": r"\_",
 }  # fmt: skip
 
 
