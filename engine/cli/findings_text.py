@@ -6,7 +6,7 @@ import sys
 from rich.table import Table
 from rich.text import Text
 
-from engine.cli.console import plain_console
+from engine.cli.console import plain_console, table_of
 from engine.figures import findings_wording as wording
 from engine.figures.findings_tables import Entry, tables_of
 from engine.runs.progress_bar import progress_bar
@@ -25,10 +25,8 @@ def print_studies(*, as_json: bool) -> None:
     ]
     if as_json:
         return print(json.dumps({"studies": listed}))
-    table = Table("Study", "From", "Question", box=None)
-    for study in listed:
-        table.add_row(*study.values())
-    plain_console().print(table)
+    rows = [dict(zip(("Study", "From", "Question"), s.values(), strict=True)) for s in listed]
+    plain_console().print(table_of(rows))
 
 
 def replicate_aloud(replication: Replication) -> StudyScores:

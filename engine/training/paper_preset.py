@@ -25,15 +25,18 @@ _AS_WRITTEN = [
 ]  # fmt: skip
 
 
+def _sources(model: str) -> tuple[str, str]:
+    """A flat twin that the authors never ran borrows its sibling's settings."""
+    return model, model.removesuffix("-flat")
+
+
 def dims_of(task: str, graph: str, model: str) -> list[int]:
     """Those that the preset has a setting for: the model's own, and then its sibling's."""
-    models = (model, model.removesuffix("-flat"))
-    return [d for own in models for t, g, m, d in ROWS if (t, g, m) == (task, graph, own)]
+    return [d for own in _sources(model) for t, g, m, d in ROWS if (t, g, m) == (task, graph, own)]
 
 
 def _row(graph: Graph, spec: RunSpec) -> dict[str, str] | None:
-    """A flat twin that the authors never ran borrows its sibling's."""
-    key, models = key_of(graph.name), (spec.model, spec.model.removesuffix("-flat"))
+    key, models = key_of(graph.name), _sources(spec.model)
     return next(filter(None, (ROWS.get((spec.task, key, m, spec.dim)) for m in models)), None)
 
 

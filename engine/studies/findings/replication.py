@@ -137,9 +137,10 @@ class Replication(Errand):
 
     def _recall(self, run: str) -> bool:
         """From its record alone, which is quick. The theory needs its points, and so a job."""
+        if self.scope.study.measures_theory:
+            return False
         with suppress(InputError):
-            stored = self.store.record(run)
-            if stored.status != "stopped" and not self.scope.study.measures_theory:
+            if (stored := self.store.record(run)).status != "stopped":
                 self._keep(stored.summary(), {})
         return run in self._runs
 
