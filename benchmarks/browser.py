@@ -72,6 +72,11 @@ def wait_for_epoch(page: Page, epoch: int, seconds: float = 120) -> None:
     )
 
 
+def wait_for_paint(page: Page) -> None:
+    """Until the views have drawn what they were told so far."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def _answers(address: str) -> bool:
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from typer.testing import CliRunner
 
-from benchmarks.browser import VIEWER, wait_for_epoch
+from benchmarks.browser import VIEWER, wait_for_epoch, wait_for_paint
 from engine import Graph, InputError, Job, RunSpec, load_graph, replay_html, train
 from engine.cli.main import app
 from engine.figures.viewer.answers import about_node, about_pair
@@ -46,7 +46,7 @@ def pixel_of(page, node):
 
 
 def wait_until_at(page, node, goal):
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    wait_for_paint(page)
     assert pixel_of(page, node) == pytest.approx(goal, abs=3)
 
 

@@ -5,7 +5,7 @@ import pytest
 import torch
 from playwright.sync_api import expect
 
-from benchmarks.browser import VIEWER, wait_for_epoch
+from benchmarks.browser import VIEWER, wait_for_epoch, wait_for_paint
 from engine import RunSpec, load_graph, train
 from engine.geometry.space import Space
 from engine.tasks.edge_split import EdgeSplit
@@ -25,6 +25,7 @@ def newest(page):
 def finish(page, query):
     page.goto(f"/?{query}&{QUICK}")
     expect(button(page, "Train again")).to_be_visible()
+    page.wait_for_function(f"(r => r?.ready && r.epoch === r.newest)({VIEWER}?.recording)")
     expect(page.locator(".scores").first).to_contain_text("Test:")
 
 
@@ -127,7 +128,7 @@ def test_dragging_is_an_isometry_that_keeps_the_node_under_the_pointer(page):
     goal = (middle[0] + 70, middle[1] - 50)
     page.mouse.move(*goal, steps=5)
     page.mouse.up()
-    page.wait_for_timeout(200)
+    wait_for_paint(page)
     assert pixel_of(page, 1) == pytest.approx(goal, abs=3)
     assert distance(5, 30) == pytest.approx(before, rel=1e-9)
 

@@ -123,6 +123,18 @@ def test_a_late_answer_from_the_page_does_not_undo_a_newer_choice(show, small_tr
     assert [colour_after(answer) for answer in ("", "depth", "error")] == ["depth"] * 2 + ["error"]
 
 
+def test_earlier_frames_that_arrive_late_do_not_take_the_picture_back(show, small_tree):
+    job = trained(small_tree, model="points", epochs=20)
+    messages = [feed.encode(job, wanted).decode("latin-1") for wanted in ([], [range(20)])]
+    epochs_shown = """messages => messages.map((message, now) => {
+        if (!now) window.recording = new viewer.recording.constructor();
+        recording.receive(decode(Uint8Array.from(message, c => c.charCodeAt())), 1000 + now);
+        recording.advance(1000 + now);
+        return recording.at(0).frame.epoch;
+    })"""
+    assert show(job).evaluate(epochs_shown, messages) == [20, 20]
+
+
 def test_a_frame_is_sent_once_and_in_float64_only_near_the_rim(small_tree):
     def frames(job, *wanted, **more):
         message = feed.encode(job, *wanted, **more)

@@ -27,6 +27,8 @@ export class Recording {
       const frames = [...held.filter((frame) => kept.has(frame.key) || frame.epoch >= inUse), ...run.frames];
       return [...new Map(frames.map((frame) => [frame.epoch, frame])).values()].sort((a, b) => a.epoch - b.epoch);
     });
+    // Earlier frames can arrive later, and must not take the picture back to them.
+    if (this.ready && this.mode === "follow") this.epoch = Math.max(this.epoch, Math.min(...this.#frames.map(([first]) => first.epoch)));
     if (this.newest !== before) {
       this.arrivals += this.#frames[0].filter((frame) => frame.epoch > before).length;
       const longest = message.state === "training" ? 2000 : 400;
