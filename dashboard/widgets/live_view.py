@@ -22,14 +22,14 @@ from engine.figures.viewer.scene import scene
 from engine.runs.browsing import Replay
 from engine.runs.job import Job
 
-_MESSAGE_SECONDS = 0.25
-"""Each message costs training several milliseconds, so one carries a few frames."""
+_MESSAGE_SECONDS = 0.5
+"""Each message holds up both the browser and training, so one carries several frames."""
 _CLOCK_START = time.time() - time.monotonic()
 """Makes a clock that never runs back, and goes on across a restart of the server."""
 
 _UPDATE_VIEW = """
   view.ask = (wishes) => link.ask?.(wishes);
-  view.look.tell = (look) => data.look && setTriggerValue("look", look);
+  view.look.tell = (look) => setTriggerValue("look", look);
   view.show(data, data.look);
   if (link.message) view.receive(link.message);
 """
@@ -45,18 +45,20 @@ export default function ({ data, setTriggerValue }) {
 """
 
 
-def live_view(job: Job | Replay, *, busy: bool, choices: Choices | None = None) -> None:
-    """With the page's `choices`, the URL keeps how the disks are shown."""
-    look = choices and chosen_look(choices)
+def live_view(job: Job | Replay, *, busy: bool, choices: Choices) -> None:
+    """The page's `choices` keep how the disks are shown."""
+    drawn_for = choices.all()
     view = canvas("viewer", "Viewer", viewer.parts(), _UPDATE_VIEW)
     messenger = st.components.v2.component("hyperlens_feed", js=_PASS_MESSAGE)
-    view(data=scene(job) | {"look": look}, **keep_look(choices, "view"))
+    view(data=scene(job) | {"look": chosen_look(choices)}, **keep_look(choices, "view"))
     delivered: set[tuple[int, int]] = set()
 
     def note_wishes() -> None:
         st.session_state["wishes"] = st.session_state["feed"].get("wishes")
 
     def send() -> None:
+        if choices.all() != drawn_for:  # A control's change can travel with the view's wish.
+            st.rerun()
         wishes = st.session_state.get("wishes") or {}
         wishes = wishes if wishes.get("job") == job.id else {}
         wanted, pair, node = wishes.pop("frames", ()), wishes.get("pair"), wishes.get("node")

@@ -12,12 +12,11 @@ def chosen_look(choices: Choices) -> dict[str, str]:
     return {name: choices[name] and choices.one_of(name, LOOKS[name]) for name in LOOKS}
 
 
-def keep_look(choices: Choices | None, key: str) -> dict[str, Any]:
+def keep_look(choices: Choices, key: str) -> dict[str, Any]:
     """Arguments for the component with this key, which tells of each change as `look`."""
 
     def keep() -> None:
         look = st.session_state[key].get("look") or {}
-        if choices:
-            choices.change(**{name: look[name] or None for name in LOOKS if name in look})
+        choices.change(**{name: look[name] or None for name in LOOKS if name in look})
 
     return {"key": key, "on_look_change": keep}

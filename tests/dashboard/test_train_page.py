@@ -180,6 +180,19 @@ def test_controls_change_the_run_and_the_url(page):
     expect(page.get_by_text("shuffled targets")).to_be_visible()
 
 
+def test_a_click_counts_though_it_travels_with_a_wish_of_the_view(page):
+    click_with_a_wish = f"target => {{ {VIEWER}.ask({{}}); target.click(); }}"
+    finish(page, "graph=karate&seed=5&model=gcn")
+    job = page.evaluate(f"{VIEWER}.recording.job")
+    button(page, "Train again").evaluate(click_with_a_wish)
+    page.wait_for_function(f"job => {VIEWER}.recording.job !== job", arg=job)
+    expect(page.get_by_role("tab", name="Test scores")).to_be_visible()
+    page.get_by_role("spinbutton", name="Dimension").locator("xpath=../..").get_by_test_id(
+        "stNumberInputStepUp"
+    ).evaluate(click_with_a_wish)
+    expect(page.locator(".title").first).to_contain_text("dim 3")
+
+
 def test_a_diverged_run_says_what_to_try(page):
     finish(page, "graph=karate&model=gcn&learning_rate=1000")
     expect(page.get_by_role("alert")).to_contain_text("Try a learning rate")

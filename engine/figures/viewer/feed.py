@@ -21,8 +21,8 @@ from engine.training.schedule import settled_from
 
 FINAL = -1
 """The key of a result's last frame; the others go by their epoch."""
-_NEWEST_FRAMES, _CURVE_POINTS = 3, 200
-_NODES_A_MESSAGE = 40_000
+_NEWEST_FRAMES, _CURVE_POINTS = 6, 200
+_NODES_A_MESSAGE = 80_000
 """Summed over frames. Past it, only each run's very newest frame goes."""
 _REACH_OF_FLOAT32 = 12
 """√c·r. Out to there, rounding moves a node by less than 0.01/√c."""
