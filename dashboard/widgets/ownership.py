@@ -3,7 +3,7 @@
     rights = viewer_rights()
     rights.keep_upload(graph)                  # in place of Store.save_graph
     rights.may_see_graph(digest)               # if not, answer as if the store lacked it
-    rights.may_see_run(run_id, digest, catalogue=...)
+    rights.may_see_run(run_id, digest)
     rights.may_delete_run(run_id)              # and after deleting it, rights.forget_run(run_id)
 
 `current_job` records who made a run.

@@ -1,6 +1,8 @@
 """The runs that are ticked in the list: one is replayed, and several are compared."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,6 +13,7 @@ from dashboard.widgets.details import show_details
 from dashboard.widgets.downloads import download_buttons
 from dashboard.widgets.live_view import live_view
 from dashboard.widgets.messages import as_text
+from dashboard.widgets.ownership import viewer_rights
 from dashboard.widgets.run_list import choose
 from engine.figures.comparison import comparison_table
 from engine.figures.disk import disk_figure
@@ -91,17 +94,20 @@ def _compare(chosen: list[StoredRun]) -> None:
 
 
 def _graph(run: StoredRun) -> Graph:
-    load = partial(Store.default().graph_of, run.id)
-    return _opened_graph(load, run.graph_digest, run.graph, run.graph_arguments)
+    rights, digest = viewer_rights(), run.graph_digest
+    label = {"name": run.graph, "arguments": run.graph_arguments}
+    if rights.in_class and rights.may_see_graph(digest):
+        label = rights.label_of(digest)._asdict()
+    return _opened_graph(partial(rights.store.graph_of, run.id), digest, label)
 
 
 def _result(run: StoredRun) -> RunResult:
-    return _opened_result(run.id, run.arrays)
+    return replace(_opened_result(run.id, run.arrays), graph_name=run.graph)
 
 
 @st.cache_resource(max_entries=2, ttl=600, show_spinner="Opening the graph…")
-def _opened_graph(_load: partial[Graph], digest: str, name: str, arguments: tuple) -> Graph:
-    return _load()
+def _opened_graph(_load: partial[Graph], digest: str, label: dict[str, Any]) -> Graph:
+    return replace(_load(), **label)
 
 
 @st.cache_resource(max_entries=_MOST_COMPARED, ttl=600, show_spinner=False)

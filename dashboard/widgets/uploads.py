@@ -8,7 +8,8 @@ from engine.errors import InputError
 from engine.graphs.catalogue import CATALOGUE
 from engine.graphs.graph import Graph
 from engine.graphs.readers.reading import brief
-from engine.runs.ownership import Rights
+from engine.runs.browsing import visible_graphs
+from engine.runs.ownership import Label, Rights
 
 PREFIX = "file:"
 _MOST_LOADED = 32
@@ -34,8 +35,8 @@ def pickable_uploads(rights: Rights) -> dict[str, str]:
     """The file names of those that the viewer may see, newest first, by their choices."""
     names = {
         graph.digest: graph.name
-        for graph in reversed(rights.store.graphs().items)
-        if graph.name.partition(":")[0] not in CATALOGUE and rights.may_see_graph(graph.digest)
+        for graph in reversed(visible_graphs(rights).items)
+        if graph.name.partition(":")[0] not in CATALOGUE
     }
     for digest, upload in list(_shelf(rights).items()):
         if upload.unsaved or digest in names:
@@ -45,7 +46,7 @@ def pickable_uploads(rights: Rights) -> dict[str, str]:
 
 def record_upload(rights: Rights, graph: Graph) -> str:
     """Keep it for the viewer, in memory if the disk will not. Gives its choice."""
-    upload = Upload(graph.name, graph.remarks, graph.arguments)
+    upload = Upload(*Label.of(graph))
     try:
         rights.keep_upload(graph)
     except OSError as error:
@@ -74,8 +75,9 @@ def find_upload(rights: Rights, choice: str) -> Upload:
         return upload
     if choice not in pickable_uploads(rights):
         raise InputError("The graph that this link names is not here. Upload its file again.")
-    graph = rights.store.load_graph(digest)
-    return _shelf(rights).setdefault(digest, Upload(graph.name, graph.remarks, graph.arguments))
+    store = rights.store
+    label = rights.label_of(digest) if rights.in_class else Label.of(store.load_graph(digest))
+    return _shelf(rights).setdefault(digest, Upload(*label))
 
 
 def load_upload(rights: Rights, choice: str) -> Graph:

@@ -48,7 +48,8 @@ def show_verdict(graph: Graph, profile: Profile, choices: Choices) -> None:
         def inquire(store: Store) -> Inquiry:
             return Inquiry(graph, spec, seconds=float(seconds), store=store)
 
-        inquiry = current_work("graph", ("verdict", graph.digest, spec, seconds), inquire)
+        asked = ("verdict", graph.digest, graph.name, spec, seconds)
+        inquiry = current_work("graph", asked, inquire)
     except InputError as error:
         st.error(as_text(error))
         return

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from engine.errors import InputError
@@ -33,21 +33,23 @@ def visible_runs(rights: Rights) -> Listing[StoredRun]:
     listing = rights.store.runs()
     if not rights.in_class:
         return listing
-    runs = [
-        run
-        for run in listing.items
-        if rights.may_see_run(
-            run.id, run.graph_digest, catalogue=run.graph_digest in catalogue_digests(run.graph)
-        )
-    ]
+    runs = []
+    for run in listing.items:
+        if run.graph_digest in catalogue_digests(run.graph):
+            runs.append(run)
+        elif rights.may_see_run(run.id, run.graph_digest):
+            name, _, arguments = rights.label_of(run.graph_digest)
+            runs.append(run.model_copy(update={"graph": name, "graph_arguments": arguments}))
     return Listing(runs, [])
 
 
 def visible_graphs(rights: Rights) -> Listing[StoredGraph]:
     """In a class, the viewer's own uploads."""
     listing = rights.store.graphs()
-    graphs = [graph for graph in listing.items if rights.may_see_graph(graph.id)]
-    return Listing(graphs, [] if rights.in_class else listing.problems)
+    if not rights.in_class:
+        return listing
+    own = (graph for graph in listing.items if rights.may_see_graph(graph.id))
+    return Listing([replace(graph, name=rights.label_of(graph.id).name) for graph in own], [])
 
 
 def delete_runs(rights: Rights, run_ids: Sequence[str]) -> None:

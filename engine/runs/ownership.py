@@ -8,6 +8,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
 
 from engine.errors import InputError
 from engine.graphs.graph import Graph
@@ -33,12 +36,28 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+class Label(NamedTuple):
+    """What a graph tells of the file that it came from. The store keeps only the first it gets."""
+
+    name: str
+    remarks: tuple[str, ...] = ()
+    arguments: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, graph: Graph) -> "Label":
+        return cls(graph.name, graph.remarks, graph.arguments)
+
+
+_LABELS = TypeAdapter(Label)
+
+
 @dataclass(frozen=True)
 class Rights:
     """What one viewer may see and delete.
 
-    The record is an empty file for each viewer of each item, under `owners/` in the store. An item
-    with no record, such as one from the command line, is nobody's to delete.
+    The record is an empty file for each viewer of each item, under `owners/` in the store; an
+    upload has its `Label` beside it. An item with no record, such as one from the command line, is
+    nobody's to delete.
     """
 
     store: Store
@@ -59,6 +78,15 @@ class Rights:
                 self.forget_graph(graph.digest)  # It may have been deleted on the command line.
             self.store.save_graph(graph)
             self._record("graphs", graph.digest, made=made)
+            if self.in_class:
+                self._label_file(graph.digest).write_bytes(_LABELS.dump_json(Label.of(graph)))
+
+    def label_of(self, digest: str) -> Label:
+        """A class member's upload as they gave it, whoever else has uploaded the same content."""
+        try:
+            return _LABELS.validate_json(self._label_file(digest).read_bytes())
+        except (OSError, ValidationError):
+            return Label("upload")
 
     def record_run(self, run_id: str, *, made: bool = True) -> None:
         """Without `made`, the viewer asked for a run that was stored, and may only see it."""
@@ -80,15 +108,17 @@ class Rights:
         if isinstance(store, ClassStore):
             store.makers.discard(self)
 
-    def may_see_graph(self, digest: str, *, catalogue: bool = False) -> bool:
-        return catalogue or self._knows("graphs", digest)
+    def may_see_graph(self, digest: str) -> bool:
+        return self._knows("graphs", digest)
 
-    def may_see_run(self, run_id: str, digest: str, *, catalogue: bool) -> bool:
-        return catalogue or (self._knows("graphs", digest) and self._knows("runs", run_id))
+    def may_see_run(self, run_id: str, digest: str) -> bool:
+        """Of an upload. Everyone sees the runs on the catalogue's graphs."""
+        return self._knows("graphs", digest) and self._knows("runs", run_id)
 
     def may_delete_graph(self, digest: str) -> bool:
         """Only if nobody else has uploaded the same content."""
-        return not self.in_class or self._marks("graphs", digest, "*") == {f"{self._name}.made"}
+        uploaders = self._marks("graphs", digest, "made") | self._marks("graphs", digest, "saw")
+        return not self.in_class or uploaders == {f"{self._name}.made"}
 
     def may_delete_run(self, run_id: str) -> bool:
         """Or replace it. A run that several viewers trained together is kept for them all."""
@@ -111,6 +141,9 @@ class Rights:
         # An item's name may come from a URL.
         plain = item.isascii() and item.isalnum() and len(item) <= 64
         return self.store.folder / "owners" / kind / (item if plain else "-")
+
+    def _label_file(self, digest: str) -> Path:
+        return self._folder("graphs", digest) / f"{self._name}.json"
 
     def _marks(self, kind: str, item: str, role: str) -> set[str]:
         return {path.name for path in self._folder(kind, item).glob(f"*.{role}")}

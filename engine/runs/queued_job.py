@@ -39,10 +39,12 @@ class Request:
     specs: tuple[RunSpec, ...]
     device: str
     digest: str
+    name: str
+    """Results carry it, and one viewer's file name is not for another to see."""
 
     @classmethod
     def of(cls, graph: Graph, specs: Sequence[RunSpec], device: str) -> "Request":
-        return cls(graph, tuple(specs), device, graph.digest)
+        return cls(graph, tuple(specs), device, graph.digest, graph.name)
 
     def post(
         self, board: Board, rights: Rights, watching: Watching, *, live: bool, again: bool = False

@@ -37,7 +37,7 @@ def test_the_one_owner_may_do_anything_and_leaves_no_record(cache, small_tree):
     owner = Rights(Store(cache))
     owner.keep_upload(small_tree)
     owner.record_run(RUN)
-    assert owner.may_see_run(RUN, small_tree.digest, catalogue=False)
+    assert owner.may_see_run(RUN, small_tree.digest)
     assert owner.may_delete_run(RUN)
     assert owner.may_delete_graph(small_tree.digest)
     assert not (cache / "owners").exists()
@@ -49,10 +49,9 @@ def test_an_upload_and_its_runs_are_their_makers_alone(cache, pair, small_tree):
     maker.record_run(RUN)
     for rights, allowed in [(Rights(Store(cache), maker.secret), True), (other, False)]:
         assert rights.may_see_graph(digest) == allowed
-        assert rights.may_see_run(RUN, digest, catalogue=False) == allowed
+        assert rights.may_see_run(RUN, digest) == allowed
         assert rights.may_delete_graph(digest) == allowed
         assert rights.may_delete_run(RUN) == allowed
-    assert other.may_see_run(RUN, digest, catalogue=True)
     assert not other.may_see_graph(f"../graphs/{digest}")
     assert not any(maker.secret in path.name for path in cache.rglob("*"))
 
@@ -63,9 +62,9 @@ def test_work_from_the_command_line_stays_hidden_and_undeletable(pair, small_tre
     assert not student.may_see_graph(digest)
     student.keep_upload(small_tree)
     assert student.may_see_graph(digest)
-    assert not student.may_see_run(RUN, digest, catalogue=False)
+    assert not student.may_see_run(RUN, digest)
     student.record_run(RUN, made=False)
-    assert student.may_see_run(RUN, digest, catalogue=False)
+    assert student.may_see_run(RUN, digest)
     assert not student.may_delete_run(RUN)
     assert not student.may_delete_graph(digest)
 
