@@ -12,7 +12,7 @@ STILL = {"displayModeBar": False}
 
 # Streamlit calls this again with each new `data`, and a late call can find its element gone.
 _MOUNT = Template("""
-export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
+export default function ({ data: [data], parentElement, setStateValue, setTriggerValue }) {
   const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".$kind");
   if (!root?.isConnected) return;
   const isNew = link.$kind?.root !== root;
@@ -29,6 +29,8 @@ def canvas(kind: str, view_class: str, parts: Parts, update: str, *, variant: st
     `view`. Views of one kind that have different parts each need a `variant`.
     """
     mount = _MOUNT.substitute(kind=kind, view_class=view_class, update=update)
-    return st.components.v2.component(
+    component = st.components.v2.component(
         f"hyperlens_{variant or kind}", html=parts.html, css=parts.css, js=parts.js + mount
     )
+    # In a list, since Streamlit would import pandas to search a dict for data frames.
+    return lambda *, data, **options: component(data=[data], **options)
