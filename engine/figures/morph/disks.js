@@ -43,7 +43,7 @@ export class Disks {
       this.graph = new Graph({ ...scene.graph, edges, negative: [] });
       this.#hovered = null;
       this.panels = this.#fill("panels", disks).map((element) => new Panel(element, this));
-      this.#surfaces = this.#fill("charts", charts).map((element) => new Surface(element.querySelector("canvas"), () => this.redraw(), { enlarges: true }));
+      this.#surfaces = this.#fill("charts", charts).map((element) => new Surface(element.querySelector("canvas"), () => this.redraw()));
     }
     this.theme = themeOf(this.root, scene.palette);
     Object.assign(this, { scene, disks: next, charts, colouring: colouring(colour, this.graph, scene) });

@@ -34,7 +34,7 @@ export class Morph {
     this.fit = new Surface(this.part("fit"), () => {
       this.#fitShows = null;
       this.redraw();
-    }, { enlarges: true });
+    });
     this.look = new Look(root, () => this.redraw());
     const on = (name, type, handle) =>
       this.part(name).addEventListener(type, (event) => {

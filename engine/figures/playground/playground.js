@@ -22,7 +22,7 @@ export class Playground {
   constructor(root) {
     this.root = root;
     this.all = (selector) => [...root.querySelectorAll(selector)];
-    const surface = (canvas) => new Surface(canvas, () => this.redraw(), { enlarges: true });
+    const surface = (canvas) => new Surface(canvas, () => this.redraw());
     this.sheets = Object.fromEntries(this.all("canvas").map((canvas) => [canvas.className, surface(canvas)]));
     root.addEventListener("input", ({ target: { name, type, value, checked } }) => {
       this.change({ [name]: type === "range" ? Number(value) : type === "checkbox" ? checked : value });

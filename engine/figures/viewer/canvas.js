@@ -1,18 +1,18 @@
 // What the disks and the charts share.
 
 /**
- * A canvas that follows its size on the page, and is drawn on in CSS pixels. If it `enlarges`, its
- * pixels are `scale` times as large when presenting, and so is all that is drawn on it.
+ * A canvas that follows its size on the page, and is drawn on in CSS pixels. When presenting, its
+ * pixels are `scale` times as large, and so is all that is drawn on it.
  */
 export class Surface {
   scale = 1;
 
-  constructor(canvas, onResize, { enlarges = false } = {}) {
+  constructor(canvas, onResize) {
     this.canvas = canvas;
     this.context = canvas.getContext("2d", { alpha: false }); // Opaque is cheaper to composite.
     this.width = this.height = 0;
     new ResizeObserver(([{ contentRect: { width, height } }]) => {
-      if (enlarges) this.scale = Number(getComputedStyle(canvas).getPropertyValue("--hyperlens-scale")) || 1;
+      this.scale = Number(getComputedStyle(canvas).getPropertyValue("--hyperlens-scale")) || 1;
       [this.width, this.height] = [width / this.scale, height / this.scale];
       onResize();
     }).observe(canvas);

@@ -19,7 +19,7 @@ export class Panel {
     this.owner = owner;
     this.part = (name) => element.querySelector(`.${name}`);
     const canvas = element.querySelector("canvas");
-    this.surface = new Surface(canvas, () => owner.redraw(), { enlarges: true });
+    this.surface = new Surface(canvas, () => owner.redraw());
     const listen = (type, handle) =>
       canvas.addEventListener(type, (event) => {
         if (!this.lens.pixels) return;

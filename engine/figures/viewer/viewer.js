@@ -125,7 +125,7 @@ export class Viewer {
       this.#chartsShow = "";
       this.redraw();
     };
-    return { draw, surface: new Surface(canvas, resized, { enlarges: true }) };
+    return { draw, surface: new Surface(canvas, resized) };
   }
 
   #pick(nodes) {
