@@ -21,6 +21,7 @@ from engine.studies.findings.study import Column, Exhibit, Quick, Study
 _EUCLIDEAN = (*FLAT_GNNS, HYBONET_EUCLIDEAN)
 _ON_DISTANCES = (*_EUCLIDEAN, *HYPERBOLIC, HGCN.twin)
 ON_DEPTHS = (MLP, *FLAT_GNNS, HYBONET, HYBONET.twin, HGCN, HGCN.twin)
+_GENTLY_CURVED = HGCN.but("HGCN, c = 0.1", curvature=0.1)
 SMALLER = {"tree": "tree:4,4", "grid": "grid:18,18"}
 
 _TIME = "The paper's d counts HyboNet's time coordinate, so HyboNet has one real dimension fewer."
@@ -179,7 +180,7 @@ STUDIES = [
         "Node regression",
         MICROSCOPE,
         "Does curvature help to predict each node's distance from an anchor?",
-        ON_DEPTHS,
+        [*ON_DEPTHS, _GENTLY_CURVED],
         [*TREE_DEPTHS, *_CONTROL, *_GRID_DEPTHS],
         [
             Exhibit("Table 1", "mae"),
@@ -197,6 +198,11 @@ STUDIES = [
                 "On the tree, HyboNet beats every other model.",
                 "mae",
                 leads([HYBONET], (MLP, GCN, GAT, HGCN), TREE_DEPTHS),
+            ),
+            Claim(
+                "On the tree, HGCN at c = 0.1 beats every model but HyboNet.",
+                "mae",
+                leads([_GENTLY_CURVED], (MLP, *FLAT_GNNS), TREE_DEPTHS),
             ),
             Claim(
                 "On the grid at d = 3, Euclidean models beat HyboNet.",
