@@ -13,7 +13,7 @@ LOOKS = {
     "slow": ["true", "false"],
 }
 """Choices of how disks are shown, which are no settings of a run."""
-_KEPT_BY_STREAMLIT = ("present", "details")
+_KEPT_BY_STREAMLIT = ("present", "details", "theory", "theory_of", "robust")
 """The keys of widgets that are bound to the URL, which nothing else may then write."""
 
 

@@ -79,15 +79,24 @@ def show_factors(graph: Graph, results: list[RunResult]) -> None:
         return
     on_ball = any(result.spec.head == "ball" for result in results)
     title = "The theory: each factor beside MAE"
-    section = st.expander(title, on_ball, key=f"factors-{on_ball}", on_change="rerun")
+    section = st.expander(title, on_ball, key="theory", bind="query-params")
     if not section.open:
         return
     with section:
         with st.container(horizontal=True, vertical_alignment="center"):
-            robust = st.toggle("Robust figures", True, help=ROBUST_MEANING)
+            robust = st.toggle(
+                "Robust figures", True, key="robust", help=ROBUST_MEANING, bind="query-params"
+            )
             name = next(iter(lines))
             if len(lines) > 1:
-                name = st.selectbox("Curve", list(lines), label_visibility="collapsed", width=320)
+                name = st.selectbox(
+                    "Curve",
+                    list(lines),
+                    label_visibility="collapsed",
+                    width=320,
+                    key="theory_of",
+                    bind="query-params",
+                )
             runs, progress = lines[name], st.empty()
         for done, run in enumerate(runs):
             progress.progress(done / len(runs), "Measuring the pairs…")
