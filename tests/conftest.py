@@ -30,13 +30,13 @@ def offline():
     """For the whole session, so that fixtures of any scope and the servers they start have it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HYPERLENS_OFFLINE", "1")
+        patch.delenv("HYPERLENS_DATA", raising=False)
         yield
 
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("HYPERLENS_CACHE", str(tmp_path / "cache"))
-    monkeypatch.delenv("HYPERLENS_DATA", raising=False)
     return tmp_path / "cache"
 
 

@@ -42,7 +42,10 @@ def encode(
     `delivered`, by run and key, goes again only if it is wanted; the set is brought up to date.
     """
     shown = seat or job
-    state, runs, described, arrays = shown.state, shown.runs, [], []
+    state = shown.state
+    # Asked before the runs are, so that a message which says "Paused" has the pause's frame.
+    status = "pausing" if state == "paused" and seat and seat.busy else state
+    runs, described, arrays = shown.runs, [], []
     count = int(np.clip(_NODES_A_MESSAGE // (job.graph.nodes * len(runs)), 1, _NEWEST_FRAMES))
     delivered = set() if delivered is None else delivered
     known = delivered.copy()
@@ -71,7 +74,7 @@ def encode(
             "job": job.id,
             "state": state,
             "replay": job.replay,
-            "status": _status(job, state, seat.others if seat else 0),
+            "status": _status(job, status, seat.others if seat else 0),
             "notice": seat.place_in_line if seat else "",
             "answers": any(wanted),
             "nodes": job.graph.nodes,
