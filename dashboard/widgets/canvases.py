@@ -1,5 +1,10 @@
-"""The canvas views of `engine/figures` as components."""
+"""The canvas views of `engine/figures` as components.
 
+Streamlit calls a component after an `import()`, and a browser answers imports that wait for one
+module in any order. So data carries the time, and a call that is outdated is ignored.
+"""
+
+import time
 from string import Template
 from typing import Any
 
@@ -9,17 +14,25 @@ from engine.figures.assets import Parts
 
 STILL = {"displayModeBar": False}
 """Plotly's configuration for a chart that is only looked at."""
+_CLOCK_START = time.time() - time.monotonic()
 
 # Streamlit calls this again with each new `data`, and a late call can find its element gone.
 _MOUNT = Template("""
-export default function ({ data: [data], parentElement, setStateValue, setTriggerValue }) {
+export default function ({ data: [data, made], parentElement, setStateValue, setTriggerValue }) {
   const link = (window.hyperlens ??= {}), root = parentElement.querySelector(".$kind");
   if (!root?.isConnected) return;
   const isNew = link.$kind?.root !== root;
   const view = isNew ? (link.$kind = new $view_class(root)) : link.$kind;
+  if (made < view.made) return;
+  view.made = made;
   $update
 }
 """)
+
+
+def now() -> float:
+    """By a clock that never runs back, and goes on across a restart of the server."""
+    return _CLOCK_START + time.monotonic()
 
 
 def canvas(kind: str, view_class: str, parts: Parts, update: str, *, variant: str = "") -> Any:
@@ -32,5 +45,12 @@ def canvas(kind: str, view_class: str, parts: Parts, update: str, *, variant: st
     component = st.components.v2.component(
         f"hyperlens_{variant or kind}", html=parts.html, css=parts.css, js=parts.js + mount
     )
-    # In a list, since Streamlit would import pandas to search a dict for data frames.
-    return lambda *, data, **options: component(data=[data], **options)
+
+    def show(*, key: str, data: dict[str, Any], **options: Any) -> Any:
+        # Unchanged data keeps its time, so that Streamlit need not send it again.
+        if st.session_state.get(f"{kind}-shown", [None])[0] != data:
+            st.session_state[f"{kind}-shown"] = [data, now()]
+        # A dict here would have Streamlit import pandas, to search it for data frames.
+        return component(key=key, data=st.session_state[f"{kind}-shown"], **options)
+
+    return show

@@ -2,17 +2,13 @@
 
 The view is mounted once, outside the timer. A second, tiny component inside the timer hands it
 each message, because a component's whole script is sent again whenever its data changes.
-
-Streamlit calls a component after an `import()`, and a browser answers imports that wait for one
-module in any order. So messages carry the time, and a call for a view that is gone is ignored.
 """
 
 import struct
-import time
 
 import streamlit as st
 
-from dashboard.widgets.canvases import canvas
+from dashboard.widgets.canvases import canvas, now
 from dashboard.widgets.choices import Choices
 from dashboard.widgets.jobs import keep_in_step, seat_at
 from dashboard.widgets.looks import chosen_look, keep_look
@@ -24,8 +20,6 @@ from engine.runs.job import Job
 
 _MESSAGE_SECONDS = 0.5
 """Each message holds up both the browser and training, so one carries several frames."""
-_CLOCK_START = time.time() - time.monotonic()
-"""Makes a clock that never runs back, and goes on across a restart of the server."""
 
 _UPDATE_VIEW = """
   view.ask = (wishes) => link.ask?.(wishes);
@@ -64,7 +58,7 @@ def live_view(job: Job | Replay, *, busy: bool, choices: Choices) -> None:
         wanted, pair, node = wishes.pop("frames", ()), wishes.get("pair"), wishes.get("node")
         seat = seat_at(job) if isinstance(job, Job) else None
         message = feed.encode(job, wanted, pair, node, seat, delivered)
-        sent = struct.pack("<d", _CLOCK_START + time.monotonic())
+        sent = struct.pack("<d", now())
         messenger(key="feed", data=sent + message, on_wishes_change=note_wishes, height=0)
 
     if isinstance(job, Job):

@@ -3,6 +3,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.dashboard.late_calls import hold_calls, release_in_reverse
+
 TRACES = "plot => Object.fromEntries(plot.data.map(trace => [trace.name, trace.y ?? trace.z]))"
 PIXEL = """([plot, name, at]) => {
   const trace = plot.data.find(trace => trace.name === name), box = plot.getBoundingClientRect();
@@ -194,3 +196,24 @@ def test_controls_that_load_late_still_start_from_the_urls_choices(page):
     expect(page.get_by_label("Curvatures c", exact=True)).to_have_value("0,1")
     expect(page.get_by_test_id("stMultiSelect")).to_contain_text(re.compile(r"(?<!H)GCN"))
     expect(page.get_by_role("combobox", name="Dataset")).to_have_value("Grid")
+
+
+def test_a_link_restores_the_theorys_switches(page):
+    page.goto("/sweep?graph=tree:3,3&task=nr&curvature=0,1&seeds=1&epochs=2")
+    ended(page)
+    page.get_by_text("The theory: each factor").click()
+    page.get_by_text("Robust figures", exact=True).click()
+    expect(page).to_have_url(re.compile("robust=false"))
+    page.reload()
+    expect(page.get_by_text("Each figure is that of the worst pair.")).to_be_visible()
+    page.get_by_role("button", name="Distances on a grid").click()
+    expect(page).to_have_url(re.compile("graph=grid"))
+
+
+def test_the_disk_shows_the_newest_of_updates_that_arrive_out_of_order(page):
+    hold_calls(page)
+    page.goto(f"{QUICK}&curvature=0.5&seeds=1&epochs=100000")
+    page.wait_for_function("held.length")
+    stop(page)
+    release_in_reverse(page)
+    expect(page.locator(".morph .remarks")).to_contain_text("Stopped at epoch")

@@ -9,6 +9,7 @@ from benchmarks.browser import VIEWER, wait_for_epoch, wait_for_paint
 from engine import RunSpec, load_graph, train
 from engine.geometry.space import Space
 from engine.tasks.edge_split import EdgeSplit
+from tests.dashboard.late_calls import hold_calls, release_in_reverse
 
 QUICK = "pace=full&epochs=60"
 
@@ -65,7 +66,6 @@ def test_a_run_pauses_steps_and_survives_a_reload_and_a_change_of_page(page):
     wait_for_epoch(page, 10)
     button(page, "Pause").click()
     expect(page.locator(".status")).to_contain_text("Paused")
-    page.wait_for_timeout(500)
     paused_at = newest(page)
     button(page, "Step").click()
     expect(page.locator(".epoch")).to_have_text(f"Epoch {paused_at + 1} of 100000")
@@ -280,24 +280,11 @@ def test_signs_get_a_confusion_matrix(page):
     expect(page.locator(".legend")).to_contain_text("negative arc")
 
 
-HOLD_COMPONENT_CALLS = """
-window.held = [];
-window.Blob = class extends Blob {
-  constructor([source, ...rest], options) {
-    const holds = String(source).includes("window.hyperlens");
-    const holder = "export default (call) => { held.push(() => run(call)); }; function run";
-    super([holds ? source.replace("export default function", holder) : source, ...rest], options);
-  }
-};
-"""
-
-
 def test_the_newest_message_counts_when_the_browser_delivers_them_out_of_order(page):
-    page.add_init_script(HOLD_COMPONENT_CALLS)
+    hold_calls(page)
     page.goto("/?graph=tree:2,3&epochs=100000")
     page.wait_for_function("held.length > 4")
     button(page, "Stop").click()
     expect(page.get_by_role("tab", name="Test scores")).to_be_visible()
-    page.wait_for_timeout(500)
-    page.evaluate("held.reverse().forEach((call) => call())")
+    release_in_reverse(page)
     expect(page.locator(".scores").first).to_contain_text("Test:")
