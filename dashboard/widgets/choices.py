@@ -81,11 +81,17 @@ class Choices:
 
         `among` has the options of a select box.
         """
-        key = f"{self.page}-{name}"
+        key, shown = f"{self.page}-{name}", st.session_state.setdefault("shown-values", {})
+        apply = on_change or (lambda new: self.change(**{name: new}))
+        # A timer's tick can carry a change, and the rerun just behind it then cuts the callback
+        # short or brings back the old URL. Only the widget has moved then, so it is heard again.
+        if key in shown and shown.pop(key) == value != st.session_state.get(key, value):
+            apply(st.session_state[key])
+            st.rerun()
+        shown[key] = value
         # Setting it again would overwrite a click or keystroke that is on its way from the browser.
         if key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
-        apply = on_change or (lambda new: self.change(**{name: new}))
         # The browser is told of a set value only once. A widget whose code loads after that starts
         # from its default, and would report the default as the user's choice.
         options = list(among or ())

@@ -51,7 +51,8 @@ def live_view(job: Job | Replay, *, busy: bool, choices: Choices) -> None:
         st.session_state["wishes"] = st.session_state["feed"].get("wishes")
 
     def send() -> None:
-        if choices.all() != drawn_for:  # A control's change can travel with the view's wish.
+        # A control's change can travel with the view's wish, and then no rerun follows it.
+        if st.session_state.get("feed", {}).get("wishes") and choices.all() != drawn_for:
             st.rerun()
         wishes = st.session_state.get("wishes") or {}
         wishes = wishes if wishes.get("job") == job.id else {}

@@ -181,7 +181,7 @@ def test_controls_change_the_run_and_the_url(page):
 
 
 def test_a_click_counts_though_it_travels_with_a_wish_of_the_view(page):
-    click_with_a_wish = f"target => {{ {VIEWER}.ask({{}}); target.click(); }}"
+    click_with_a_wish = f"target => {{ {VIEWER}.ask({{ node: null }}); target.click(); }}"
     finish(page, "graph=karate&seed=5&model=gcn")
     job = page.evaluate(f"{VIEWER}.recording.job")
     button(page, "Train again").evaluate(click_with_a_wish)
