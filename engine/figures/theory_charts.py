@@ -117,7 +117,11 @@ class _Panel:
         if not self._log:
             return {"range": ends, "nticks": _MOST_TICKS}
         low, high = map(math.log10, ends)
-        ticks = {"dtick": math.ceil((high - low) / _MOST_TICKS)} if high - low > 2 else {}
+        ticks: dict[str, Any] = {}
+        if high - low > 2:
+            ticks["dtick"] = math.ceil((high - low) / _MOST_TICKS)
+        elif high - low > 1:  # Plotly would label every digit, one over another.
+            ticks["dtick"] = "D2"
         look = {"exponentformat": "power", "minorloglabels": "complete", "nticks": _MOST_TICKS}
         return {"type": "log", "range": [low, high], **look, **ticks}
 
