@@ -89,6 +89,15 @@ def test_a_run_pauses_steps_and_survives_a_reload_and_a_change_of_page(page):
     expect(page.get_by_text("Neighbour mAP")).to_be_visible()
 
 
+def test_a_run_stopped_in_a_pause_ends_on_its_result(page):
+    page.goto("/?graph=karate&epochs=100000&seed=6")
+    wait_for_epoch(page, 3)
+    button(page, "Pause").click()
+    expect(page.locator(".status")).to_contain_text("Paused")
+    button(page, "Stop").click()
+    expect(page.locator(".scores")).to_contain_text(["Test:", "Test:"])
+
+
 def test_a_finished_run_replays_scrubs_and_trains_again(page):
     finish(page, "graph=karate&seed=1")
     page.reload()

@@ -1,6 +1,8 @@
 // The frames of one job that have reached the browser, and a playhead among them.
 
 const REPLAY_MS = 8000, SLOW_REPLAY_MS = 32000;
+/** The key of a result's last frame, as in feed.py. */
+const FINAL = -1;
 
 export class Recording {
   epoch = 0;
@@ -25,7 +27,10 @@ export class Recording {
       const held = this.#frames[index] ?? [], kept = new Set(run.keys);
       const inUse = held.findLast((frame) => frame.epoch <= this.epoch)?.epoch ?? 0;
       const frames = [...held.filter((frame) => kept.has(frame.key) || frame.epoch >= inUse), ...run.frames];
-      return [...new Map(frames.map((frame) => [frame.epoch, frame])).values()].sort((a, b) => a.epoch - b.epoch);
+      // A run that is stopped ends at its last scored epoch, which a live frame may have passed.
+      const end = frames.findLast((frame) => frame.key === FINAL)?.epoch ?? Infinity;
+      const byEpoch = new Map(frames.filter((frame) => frame.epoch <= end).map((frame) => [frame.epoch, frame]));
+      return [...byEpoch.values()].sort((a, b) => a.epoch - b.epoch);
     });
     // Earlier frames can arrive later, and must not take the picture back to them.
     if (this.ready && this.mode === "follow") this.epoch = Math.max(this.epoch, Math.min(...this.#frames.map(([first]) => first.epoch)));
