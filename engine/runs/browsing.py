@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from engine.errors import InputError
 from engine.graphs.catalogue import load_named
@@ -33,12 +33,12 @@ def visible_runs(rights: Rights) -> Listing[StoredRun]:
     listing = rights.store.runs()
     if not rights.in_class:
         return listing
-    runs = []
+    runs, label_of = [], cache(rights.label_of)
     for run in listing.items:
         if run.graph_digest in catalogue_digests(run.graph):
             runs.append(run)
         elif rights.may_see_run(run.id, run.graph_digest):
-            name, _, arguments = rights.label_of(run.graph_digest)
+            name, _, arguments = label_of(run.graph_digest)
             runs.append(run.model_copy(update={"graph": name, "graph_arguments": arguments}))
     return Listing(runs, [])
 

@@ -117,12 +117,11 @@ class Rights:
 
     def may_delete_graph(self, digest: str) -> bool:
         """Only if nobody else has uploaded the same content."""
-        uploaders = self._marks("graphs", digest, "made") | self._marks("graphs", digest, "saw")
-        return not self.in_class or uploaders == {f"{self._name}.made"}
+        return self._made_alone("graphs", digest, among=("made", "saw"))
 
     def may_delete_run(self, run_id: str) -> bool:
         """Or replace it. A run that several viewers trained together is kept for them all."""
-        return not self.in_class or self._marks("runs", run_id, "made") == {f"{self._name}.made"}
+        return self._made_alone("runs", run_id, among=("made",))
 
     def forget_graph(self, digest: str) -> None:
         """After deleting it, so that whoever stores it next is its owner."""
@@ -145,8 +144,11 @@ class Rights:
     def _label_file(self, digest: str) -> Path:
         return self._folder("graphs", digest) / f"{self._name}.json"
 
-    def _marks(self, kind: str, item: str, role: str) -> set[str]:
-        return {path.name for path in self._folder(kind, item).glob(f"*.{role}")}
+    def _made_alone(self, kind: str, item: str, *, among: Sequence[str]) -> bool:
+        """Whether this viewer made it, and nobody else has a mark of one of those roles."""
+        folder = self._folder(kind, item)
+        marks = (path.name for role in among for path in folder.glob(f"*.{role}"))
+        return not self.in_class or set(marks) == {f"{self._name}.made"}
 
     def _knows(self, kind: str, item: str) -> bool:
         marks = (self._folder(kind, item) / f"{self._name}.{role}" for role in ("made", "saw"))
